@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/plan.hpp"
+#include "engine/result.hpp"
+#include "registry/registry.hpp"
+
+#include <cleave/metric.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+namespace cleave {
+
+// A list of metrics, ready to measure with. An undefined value is NaN.
+class Measures {
+ public:
+  // Throws InputError if the registry lacks one of them.
+  Measures(const std::vector<PlannedMetric>& metrics, const Registry& registry);
+
+  std::size_t size() const { return metrics_.size(); }
+  bool need_scores() const;
+
+  // Each metric on each fold, laid out as Result::values.
+  std::vector<double> per_fold(const Predictions& predictions, std::size_t classes) const;
+  // Each metric on all the test rows of one repeat.
+  std::vector<double> pooled(const Predictions& predictions, std::size_t classes,
+                             Validation::Scheme scheme) const;
+
+ private:
+  std::vector<std::unique_ptr<Metric>> metrics_;
+};
+
+}  // namespace cleave

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cleave/diagnostics.hpp>
+#include <cleave/types.hpp>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace cleave {
+
+// The test rows of a batch, fold after fold, and in each fold by rising row number.
+struct Predictions {
+  std::vector<std::uint32_t> fold_sizes;
+  std::vector<std::uint32_t> rows;    // numbers in the data file, from 1
+  std::vector<std::uint32_t> groups;  // empty if the dataset has none
+  std::vector<ClassId> truth;
+  std::vector<ClassId> predicted;  // no_class where rejected
+  std::vector<double> scores;      // if kept, one per class for each row, as in Outcomes
+  bool log_probabilities = false;  // what the scores are
+};
+
+// Adds later folds. The scores count as log-probabilities only if both sides' do.
+void append(Predictions& predictions, const Predictions& more);
+
+struct FoldDiagnostic {
+  std::uint32_t fold = 1;
+  Diagnostic diagnostic;  // a tuned parameter's choice has the key "tuned.<label>"
+};
+
+// One method on one batch.
+struct Result {
+  enum class Status : std::uint8_t {
+    done,
+    skipped,  // a grid point that a training set could not meet: final, and no failure
+    error,    // the fit threw, or gave a score that is not finite
+    out_of_memory,
+    crashed,
+    timeout,
+  };
+
+  Status status = Status::done;
+  std::string message;  // why, unless done
+
+  // For each fold, a value of each of the plan's metrics: NaN where undefined, and possibly infinite.
+  // For each permutation, the mean over all its folds, or the pooled value if a fold's is undefined.
+  std::vector<double> values;
+  double fit_seconds = 0;  // for the whole batch
+  double predict_seconds = 0;
+  std::vector<FoldDiagnostic> diagnostics;  // none for permutations
+  Predictions predictions;                  // none for permutations
+};
+
+}  // namespace cleave

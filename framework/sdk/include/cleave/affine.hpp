@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cleave/value.hpp>
+
+#include <armadillo>
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace cleave {
+
+// The map y = A (x - centre) + offset, with A kept diagonal or sparse where it is. The centre is separate
+// from the offset so that data far from the origin loses no digits.
+class Affine {
+ public:
+  enum class Kind { diagonal, sparse, dense };
+  struct Term {
+    std::uint32_t input;
+    double weight;
+  };
+
+  // y_j = scale_j (x_j - centre_j)
+  static Affine diagonal(arma::vec scale, arma::vec centre);
+  // y_i = the sum of outputs[i]'s terms + offset_i
+  static Affine sparse(std::size_t inputs, std::vector<std::vector<Term>> outputs, arma::vec offset);
+  // y = directions' (x - centre) + offset, with a column per output. An empty centre or offset is zero.
+  static Affine dense(arma::mat directions, arma::vec centre = {}, arma::vec offset = {});
+
+  Kind kind() const { return kind_; }
+  std::size_t inputs() const { return centre_.n_elem; }
+  std::size_t outputs() const { return offset_.n_elem; }
+  const arma::vec& centre() const { return centre_; }
+  const arma::vec& offset() const { return offset_; }
+  const arma::mat& weights() const { return weights_; }  // the scales or the directions; empty if sparse
+
+  // Maps each column. An output depends only on its own direction and row, to the last bit.
+  arma::mat apply(const arma::mat& rows) const;
+  void apply(const double* rows, std::size_t count, double* out) const;  // in place too, if diagonal
+
+  arma::mat map_scatter(const arma::mat& scatter) const;   // A S A'
+  arma::mat pull_back(const arma::mat& directions) const;  // A' W: the same directions, in the inputs' terms
+
+  // x -> this(first(x)), as one dense map. This map must be dense.
+  Affine after(const Affine& first) const;
+
+  Value save() const;
+  static Affine load(const Value& saved);
+
+ private:
+  Affine() = default;
+
+  Kind kind_ = Kind::dense;
+  arma::mat weights_;
+  std::vector<std::vector<Term>> terms_;
+  arma::vec centre_;
+  arma::vec offset_;
+};
+
+// A matrix as the list of its columns, and back. A config's list of rows therefore arrives transposed.
+Value matrix_value(const arma::mat& matrix);
+arma::mat to_matrix(const Value& columns);
+
+}  // namespace cleave

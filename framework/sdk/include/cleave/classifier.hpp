@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cleave/model.hpp>
+#include <cleave/sample.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace cleave {
+
+// What is known of a training set before any fit.
+struct Shape {
+  std::size_t rows = 0;  // of the smallest training set
+  std::size_t features = 0;
+  std::size_t classes = 0;
+  std::vector<std::string> labels{};  // all of the dataset's classes
+};
+
+// Predicts training rows as if each had been left out of the fit.
+class LeaveOneOut {
+ public:
+  virtual ~LeaveOneOut() = default;
+  // Scores as Model::scores gives them. A column that is not finite asks for that row to be refitted.
+  virtual arma::mat scores(const arma::mat& rows, std::span<const ClassId> labels) const = 0;
+  virtual Scores kind() const { return Scores::plain; }
+};
+
+// A plugin that ends a chain. `fit` is called from several threads at once, always with at least two
+// classes. Whatever it throws fails that one result.
+class Classifier {
+ public:
+  virtual ~Classifier() = default;
+
+  virtual ModelPtr fit(const Sample& sample) const = 0;
+
+  // If true, cleave puts one_vs_rest before it whenever there are more classes.
+  virtual bool two_classes_only() const { return false; }
+
+  // Called before anything is computed. Throws Infeasible if such data cannot meet the parameters.
+  virtual void check(const Shape& /*shape*/) const {}
+
+  // The bytes a fit needs beyond the table, for the memory budget. By default, a few scatter matrices.
+  virtual std::size_t memory(const Shape& shape) const;
+
+  // fit(sample.against_rest(k)) for each class. Override it to read each row once for all of them.
+  virtual std::vector<ModelPtr> fit_against_rest(const Sample& sample) const;
+
+  // A closed form for leave-one-out on this sample, or null to refit for each row.
+  virtual std::unique_ptr<LeaveOneOut> leave_one_out(const Sample& /*sample*/) const { return nullptr; }
+};
+
+// A plugin that is a classifier once it is handed the rest of the chain.
+class Wrapper {
+ public:
+  virtual ~Wrapper() = default;
+
+  virtual ModelPtr fit(const Sample& sample, const Classifier& rest) const = 0;
+
+  // The shape that the rest of the chain will see. Throws Infeasible as Classifier::check does.
+  virtual Shape check(const Shape& shape) const { return shape; }
+
+  // The bytes that this stage itself needs.
+  virtual std::size_t memory(const Shape& /*shape*/) const { return 0; }
+};
+
+// The bytes of one scatter matrix, or of the Gram matrix if the data is wide.
+std::size_t scatter_bytes(const Shape& shape);
+
+}  // namespace cleave

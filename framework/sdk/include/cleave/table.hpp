@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cleave/matrix.hpp>
+#include <cleave/types.hpp>
+#include <cleave/value.hpp>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace cleave {
+
+// A column of names, such as subjects or folds. Empty when the dataset has no such column.
+struct Factor {
+  std::vector<std::string> levels;   // in order: by number if all are numbers, else by bytes
+  std::vector<std::uint32_t> codes;  // each row's level
+
+  bool empty() const { return codes.empty(); }
+};
+
+// A dataset once the rules for columns and labels have been applied: numbers and classes, ready to fit.
+struct Table {
+  Matrix values;  // text is encoded; missing numbers are NaN until a training set fills them
+  std::vector<std::string> feature_names;
+  std::vector<std::string> classes;  // at least two, each with a row; the positive class is last
+  std::vector<ClassId> labels;
+  Factor groups;
+  Factor folds;
+  std::size_t test_rows = 0;               // the last rows, which came from the dataset's `test` file
+  std::vector<std::uint32_t> row_numbers;  // each row's number in its own file; empty means 1, 2, 3...
+  Value encoding;                          // how columns became features, so that new rows are read alike
+  std::vector<std::string> notes;          // what was detected, filled in or left out
+
+  std::size_t rows() const { return labels.size(); }
+  std::uint32_t row_number(RowId row) const { return row_numbers.empty() ? row + 1 : row_numbers[row]; }
+};
+
+}  // namespace cleave

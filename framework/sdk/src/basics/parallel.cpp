@@ -1,0 +1,28 @@
+#include <cleave/parallel.hpp>
+
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+extern "C" {
+void openblas_set_num_threads(int threads);
+char* openblas_get_corename();
+char* openblas_get_config();
+}
+
+namespace cleave {
+
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
+  if (count == 1) return body(0);
+  // A waiting thread must not start unrelated work, which could wait in turn for a value it is computing.
+  // Likewise a failure elsewhere must not cancel this loop, whose result may be shared.
+  tbb::this_task_arena::isolate([&] {
+    tbb::task_group_context context(tbb::task_group_context::isolated);
+    tbb::parallel_for(std::size_t{0}, count, body, context);
+  });
+}
+
+void use_single_threaded_blas() { openblas_set_num_threads(1); }
+const char* blas_kernel() { return openblas_get_corename(); }
+const char* blas_version() { return openblas_get_config(); }
+
+}  // namespace cleave
