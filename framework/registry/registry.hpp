@@ -4,7 +4,10 @@
 #include <cleave/registrar.hpp>
 
 #include <filesystem>
+#include <functional>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,9 +17,24 @@ namespace cleave {
 // In the order of Registrar::Plugin::factory's alternatives.
 enum class PluginKind { classifier, wrapper, dataset, metric };
 
+std::string_view kind_name(PluginKind kind);
+
+bool is_plugin_name(std::string_view name);
+inline constexpr std::string_view plugin_name_rule =
+    "a name starts with a letter, and has only letters, digits, '_' and '-'";
+
+// The running executable, with symbolic links resolved.
+std::filesystem::path program_path();
+
 struct PluginLibrary {
-  std::filesystem::path path;
-  Hash hash() const;  // of the file, read on first use
+  explicit PluginLibrary(std::filesystem::path file) : path(std::move(file)) {}
+
+  std::filesystem::path path;  // canonical
+  Hash hash() const;           // of the file, read on first use
+
+ private:
+  mutable std::once_flag hashed_;
+  mutable Hash hash_;
 };
 
 struct Plugin : Registrar::Plugin {
@@ -42,10 +60,27 @@ class Registry {
   // Loads a library, or all those in a folder. Throws InputError.
   void load(const std::filesystem::path& path);
 
+  // Loads one library, and gives its plugins even if it was loaded before. Throws InputError.
+  std::vector<const Plugin*> load_library(const std::filesystem::path& file);
+
   const Plugin* find(std::string_view name) const;
   const Plugin& at(std::string_view name) const;  // throws InputError, with a suggestion
   std::vector<const Plugin*> plugins() const;     // by kind, then name
   Loader loader() const;                          // for the models that these plugins save
+
+ private:
+  struct Loaded {
+    std::shared_ptr<const PluginLibrary> library;
+    Registrar contents;
+  };
+
+  bool holds(const PluginLibrary& library, const Registrar& contents) const;
+  void check_names(const Loaded& incoming) const;
+  void add(Loaded incoming);
+
+  std::vector<Loaded> libraries_;
+  std::map<std::string, Plugin, std::less<>> plugins_;
+  std::map<std::string, std::shared_ptr<const PluginLibrary>> owners_;  // of each name and saved type
 };
 
 }  // namespace cleave
