@@ -1,0 +1,1 @@
+cleave_add_test(analysis cleave_analysis cleave_test_support)
