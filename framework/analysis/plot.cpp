@@ -66,11 +66,11 @@ class TextBlock {
   std::size_t count_ = 0;
 };
 
-// gnuplot takes a tick's text as a format for its number.
-std::string tick_format(std::string_view text) {
-  std::string format;
-  for (const char c : text) format.append(c == '%' ? 2 : 1, c);
-  return format;
+// gnuplot reads "%" in a tick's text as a format, and a backslash in a label's as an escape.
+std::string with_doubled(char special, std::string_view text) {
+  std::string result;
+  for (const char c : visible(text)) result.append(c == special ? 2 : 1, c);
+  return result;
 }
 
 std::string axis_commands(char name, const PlotAxis& axis, TextBlock& texts) {
@@ -84,7 +84,8 @@ std::string axis_commands(char name, const PlotAxis& axis, TextBlock& texts) {
                           axis.slanted ? "rotate by 45 right" : "");
   std::string ticks;
   for (const auto& [position, text] : axis.ticks) {
-    ticks += fmt::format("{}{} {:e}", ticks.empty() ? "" : ", ", texts.add(tick_format(text)), position);
+    ticks +=
+        fmt::format("{}{} {:e}", ticks.empty() ? "" : ", ", texts.add(with_doubled('%', text)), position);
   }
   if (!ticks.empty()) commands += fmt::format("set {}tics ({})\n", name, ticks);
   return commands;
@@ -156,7 +157,7 @@ void Plot::labels(std::span<const PlotLabel> labels, Align align) {
   std::string data;
   for (const PlotLabel& label : labels) {
     if (!is_finite_point(label.at)) continue;
-    texts_.push_back(label.text);
+    texts_.push_back(with_doubled('\\', label.text));
     data += fmt::format("{}{} {}\n", point_data(label.at), texts_.size(), label.colour);
   }
   layers_.push_back(
