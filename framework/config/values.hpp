@@ -1,0 +1,31 @@
+#pragma once
+
+#include "config/yaml.hpp"
+
+#include <cleave/parameters.hpp>
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace cleave::config {
+
+// What a parameter accepts, in words: "a number from 0 to 1, or auto".
+std::string accepted_values(const Parameter& parameter);
+
+// The node, typed and checked by the declaration. A path is taken from `folder`, and must exist.
+Value read_value(const Node& node, const Parameter& parameter, const std::filesystem::path& folder);
+
+// A path as typed, taken from `folder` or, after "~/", from the user's home.
+std::filesystem::path resolved_path(const std::string& typed, const std::filesystem::path& folder);
+
+// "a, b or c", with `last` as " or ".
+std::string joined(std::span<const std::string> words, std::string_view last);
+
+// How to mend a word that is not among those known, followed by `advice`.
+std::string mend(std::string_view typed, std::span<const std::string> known, std::string_view advice);
+
+std::string lower_case(std::string text);
+
+}  // namespace cleave::config
