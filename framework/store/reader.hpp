@@ -1,0 +1,70 @@
+#pragma once
+
+#include "engine/plan.hpp"
+#include "engine/result.hpp"
+#include "store/records.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cleave {
+
+namespace store {
+class Connection;
+}
+
+// One method on one dataset of a plan, by their indices.
+struct SeriesRef {
+  const Plan& plan;
+  std::size_t dataset = 0;
+  std::size_t method = 0;
+
+  const PlannedDataset& data() const { return plan.datasets[dataset]; }
+  const Series& series() const { return data().series[method]; }
+};
+
+// Reads a results database, from one thread. It holds no lock between calls, so runs go on writing.
+// Every function throws InputError if the file is missing, damaged, foreign or of a newer format.
+class Reader {
+ public:
+  explicit Reader(const std::filesystem::path& path);
+  ~Reader();
+
+  const std::filesystem::path& path() const;
+
+  // The one that was run last comes last.
+  std::vector<std::string> experiments() const;
+  // The experiment's latest plan. An unknown name gets an error that lists the known ones.
+  Plan plan(const std::string& experiment) const;
+  // Of all experiments, oldest first.
+  std::vector<RunRecord> runs() const;
+
+  // These three each scan the series' results, but read no predictions.
+  SeriesSummary summary(const SeriesRef& series) const;
+  // For each of the plan's metrics, its value on each fold of each repeat; no_value unless the fold is done.
+  std::vector<std::vector<double>> fold_values(const SeriesRef& series) const;
+  DiagnosticSummary diagnostics(const SeriesRef& series) const;
+
+  // By truth, then prediction.
+  std::vector<ConfusionCount> confusion(const SeriesRef& series) const;
+  // One for each of the plan's metrics, or none if the plan has no permutations.
+  std::vector<PermutationTest> permutation_tests(const SeriesRef& series) const;
+  // All the test rows of a repeat, counted from 1; nothing unless all its folds are done.
+  std::optional<Predictions> predictions(const SeriesRef& series, std::uint32_t repeat) const;
+
+  // Each batch of folds that is done, in order, without its diagnostics. No lock is held during `visit`.
+  enum class With : std::uint8_t { values, predictions };
+  void for_each_result(const SeriesRef& series, With with,
+                       const std::function<void(const Batch&, const Result&)>& visit) const;
+
+ private:
+  std::unique_ptr<store::Connection> connection_;
+};
+
+}  // namespace cleave
