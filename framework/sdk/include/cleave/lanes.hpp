@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+
+// Building blocks for CLEAVE_VECTORIZED functions, on rows whose length is a multiple of 8.
+namespace cleave::lanes {
+
+using Narrow = double __attribute__((vector_size(32)));
+using Wide = double __attribute__((vector_size(64)));
+
+template <class Lanes>
+inline constexpr std::size_t width = sizeof(Lanes) / sizeof(double);
+
+// Whether to use Wide, which compiles to slow code for processors whose registers cannot hold it.
+[[gnu::always_inline]] inline bool are_wide() {
+#if defined(__x86_64__) && !defined(__clang__)
+  return __builtin_cpu_supports("x86-64-v4") != 0;
+#else
+  return false;
+#endif
+}
+
+template <class Lanes>
+[[gnu::always_inline]] inline void load(Lanes& to, const double* from) {
+  std::memcpy(&to, from, sizeof(Lanes));
+}
+
+template <class Lanes>
+[[gnu::always_inline]] inline void store(double* to, const Lanes& from) {
+  std::memcpy(to, &from, sizeof(Lanes));
+}
+
+[[gnu::always_inline]] inline double sum(const Narrow& lanes) {
+  const auto pair = __builtin_shufflevector(lanes, lanes, 0, 1) + __builtin_shufflevector(lanes, lanes, 2, 3);
+  return pair[0] + pair[1];
+}
+
+[[gnu::always_inline]] inline double sum(const Wide& lanes) {
+  const Narrow half =
+      __builtin_shufflevector(lanes, lanes, 0, 1, 2, 3) + __builtin_shufflevector(lanes, lanes, 4, 5, 6, 7);
+  return sum(half);
+}
+
+// out[a * B + b] = left[a] . right[b]. Every product is summed in the same order, whatever A and B are.
+template <class Lanes, std::size_t A, std::size_t B>
+[[gnu::always_inline]] inline void dot_tile(const double* const* left, const double* const* right,
+                                            std::size_t length, double* out) {
+  Lanes sums[A * B] = {};
+  for (std::size_t j = 0; j < length; j += width<Lanes>) {
+    Lanes x[B];
+#pragma GCC unroll 8
+    for (std::size_t b = 0; b < B; ++b) load(x[b], right[b] + j);
+#pragma GCC unroll 8
+    for (std::size_t a = 0; a < A; ++a) {
+      Lanes w;
+      load(w, left[a] + j);
+#pragma GCC unroll 8
+      for (std::size_t b = 0; b < B; ++b) sums[a * B + b] += w * x[b];
+    }
+  }
+#pragma GCC unroll 32
+  for (std::size_t i = 0; i < A * B; ++i) out[i] = sum(sums[i]);
+}
+
+// targets[a] += the sum over b of amounts[a * B + b] rows[b]
+template <class Lanes, std::size_t A, std::size_t B>
+[[gnu::always_inline]] inline void add_tile(double* const* targets, const double* const* rows,
+                                            const double* amounts, std::size_t length) {
+  // Local copies stay in registers: the compiler cannot know that the stores leave the originals alone.
+  double factors[A * B];
+  const double* from[B];
+  double* to[A];
+  std::memcpy(factors, amounts, sizeof(factors));
+  std::memcpy(from, rows, sizeof(from));
+  std::memcpy(to, targets, sizeof(to));
+  for (std::size_t j = 0; j < length; j += width<Lanes>) {
+    Lanes x[B];
+#pragma GCC unroll 8
+    for (std::size_t b = 0; b < B; ++b) load(x[b], from[b] + j);
+#pragma GCC unroll 8
+    for (std::size_t a = 0; a < A; ++a) {
+      Lanes total;
+      load(total, to[a] + j);
+#pragma GCC unroll 8
+      for (std::size_t b = 0; b < B; ++b) total += factors[a * B + b] * x[b];
+      store(to[a] + j, total);
+    }
+  }
+}
+
+}  // namespace cleave::lanes

@@ -1,0 +1,46 @@
+#include <cleave/padded_rows.hpp>
+#include <cleave/sample.hpp>
+
+#include <algorithm>
+#include <cstring>
+#include <new>
+
+namespace cleave {
+namespace {
+
+constexpr std::align_val_t row_alignment{64};
+
+std::size_t padded_length(std::size_t length) { return (length + 7) / 8 * 8; }
+
+}  // namespace
+
+PaddedRows::PaddedRows(std::size_t count, std::size_t length)
+    : count_(count),
+      length_(length),
+      stride_(padded_length(length)),
+      numbers_(static_cast<double*>(::operator new(bytes(count, length), row_alignment))) {
+  std::fill_n(numbers_.get(), count_ * stride_, 0.0);
+}
+
+PaddedRows::PaddedRows(const Sample& sample) : PaddedRows(sample.size(), sample.features()) {
+  sample.for_each_block([this](const arma::mat& rows, std::size_t first) {
+    for (std::size_t i = 0; i < rows.n_cols; ++i) std::copy_n(rows.colptr(i), length_, (*this)[first + i]);
+  });
+}
+
+std::size_t PaddedRows::bytes(std::size_t count, std::size_t length) {
+  return count * padded_length(length) * sizeof(double);
+}
+
+void PaddedRows::gather(const Sample& sample, std::span<const std::uint32_t> positions) {
+  sample.gather(positions, numbers_.get());
+  if (stride_ == length_) return;
+  for (std::size_t i = positions.size(); i-- > 0;) {
+    std::memmove((*this)[i], numbers_.get() + i * length_, length_ * sizeof(double));
+    std::fill((*this)[i] + length_, (*this)[i] + stride_, 0.0);
+  }
+}
+
+void PaddedRows::Release::operator()(double* numbers) const { ::operator delete(numbers, row_alignment); }
+
+}  // namespace cleave
