@@ -1,0 +1,168 @@
+#include "class_gaussian.hpp"
+
+#include <cleave/errors.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+namespace cleave::gaussian {
+namespace {
+
+// One class's rows about their mean.
+struct ClassRows {
+  const Sample& sample;
+  ClassId k;
+  std::span<const std::uint32_t> positions;
+
+  double count() const { return static_cast<double>(positions.size()); }
+  arma::vec mean() const { return sample.class_means().col(static_cast<std::size_t>(k)); }
+
+  arma::mat residuals(std::size_t first, std::size_t most) const {
+    const auto taken = positions.subspan(first, std::min(most, positions.size() - first));
+    arma::mat rows(sample.features(), taken.size(), arma::fill::none);
+    sample.gather(taken, rows.memptr());
+    rows.each_col() -= mean();
+    return rows;
+  }
+};
+
+// The covariance is (1 - amount) S_k / N_k + diag(added).
+struct Shrunk {
+  double amount;
+  arma::vec added;
+};
+
+arma::vec inverse_roots(arma::vec variances) {
+  for (double& entry : variances) entry = entry > 0 ? 1 / std::sqrt(entry) : 0;
+  return variances;
+}
+
+// What `auto` divides each feature's square by: its variance within all the classes, as for `fisher`.
+arma::vec pooled_variances(const Sample& sample) {
+  arma::vec variances = sample.within_squares() / static_cast<double>(sample.size());
+  variances(arma::find(sample.total_squares() == 0)).zeros();
+  return variances;
+}
+
+// Ledoit and Wolf's shrinkage of the covariance S of the residuals z, each divided by sqrt(variances),
+// towards mu I. With b = (mean |z|^4 - |S|^2) / n, the amount is b / |S - mu I|^2. `products` is Z Z' or Z'Z.
+Shrunk ledoit_wolf(const ClassRows& rows, const arma::vec& variances, const arma::mat& products) {
+  const arma::vec scales = inverse_roots(variances);
+  double fourth_powers = 0;
+  const std::size_t block = 1 + 32768 / scales.n_elem;
+  for (std::size_t first = 0; first < rows.positions.size(); first += block) {
+    const arma::mat z = rows.residuals(first, block).each_col() % scales;
+    const arma::rowvec lengths = arma::sum(arma::square(z), 0);
+    fourth_powers += arma::dot(lengths, lengths);
+  }
+  const double n = rows.count();
+  const double varying = std::max(1.0, static_cast<double>(arma::accu(variances > 0)));
+  const double mu = arma::trace(products) / n / varying;
+  const double squared_norm = arma::dot(products, products) / (n * n);
+  const double noise = (fourth_powers / n - squared_norm) / n;
+  const double spread = squared_norm - varying * mu * mu;
+  const double amount = spread > 0 ? std::clamp(noise / spread, 0.0, 1.0) : 0;
+  return {amount, amount * mu * variances};
+}
+
+FittedGaussian fit_full(const ClassRows& rows, const Shrinkage& shrinkage) {
+  const Sample& sample = rows.sample;
+  arma::mat scatter = sample.class_scatter(rows.k);
+  double amount = shrinkage.amount;
+  if (shrinkage.automatic) {
+    const arma::vec variances = pooled_variances(sample);
+    const arma::vec scales = inverse_roots(variances);
+    const Shrunk shrunk = ledoit_wolf(rows, variances, scatter % (scales * scales.t()));
+    amount = shrunk.amount;
+    scatter *= 1 - amount;
+    scatter.diag() += rows.count() * shrunk.added;
+  }
+  const std::size_t features = sample.features();
+  const Covariance covariance =
+      shrunk_covariance(scatter, rows.count(), shrinkage.automatic ? 0 : amount, sample, features);
+  arma::mat directions = covariance.factor.unwhiten(arma::eye(features, features));
+  directions.rows(arma::find(sample.total_squares() == 0)).zeros();
+  return {{Affine::dense(std::move(directions), rows.mean()), {}, -covariance.factor.log_determinant() / 2},
+          amount,
+          covariance.singular};
+}
+
+Shrunk shrink_residuals(const ClassRows& rows, const arma::mat& residuals, const Shrinkage& shrinkage) {
+  if (shrinkage.automatic) {
+    const arma::vec variances = pooled_variances(rows.sample);
+    const arma::mat z = residuals.each_col() % inverse_roots(variances);
+    return ledoit_wolf(rows, variances, z.t() * z);
+  }
+  const double mean_variance = arma::dot(residuals, residuals) / static_cast<double>(residuals.n_elem);
+  return {shrinkage.amount, arma::vec(residuals.n_rows, arma::fill::value(shrinkage.amount * mean_variance))};
+}
+
+// Woodbury's identity: for the covariance T + V V' with T diagonal, U = T^-1/2 V and L L' = I + U'U, the
+// inverse is T^-1 - A'A with A = L^-1 U' T^-1/2, and the determinant is det T det(L L').
+FittedGaussian fit_low_rank(const ClassRows& rows, const Shrinkage& shrinkage) {
+  arma::mat u = rows.residuals(0, rows.positions.size());
+  Shrunk shrunk = shrink_residuals(rows, u, shrinkage);
+  const arma::vec least = 1e-9 / static_cast<double>(rows.sample.size()) * rows.sample.total_squares();
+  const bool singular = arma::any(shrunk.added < 1e-3 * least);
+  if (singular) shrunk.added += least;
+  shrunk.added(arma::find(least == 0)).zeros();
+
+  const arma::vec roots = inverse_roots(shrunk.added);
+  u.each_col() %= std::sqrt((1 - shrunk.amount) / rows.count()) * roots;
+  arma::mat core = u.t() * u;
+  core.diag() += 1;
+  const auto factor = Cholesky::of(std::move(core), arma::ones(u.n_cols));
+  if (!factor) throw std::runtime_error("a class's covariance is too near singular; set `shrinkage`");
+  u.each_col() %= roots;
+  const arma::vec variances = arma::nonzeros(shrunk.added);
+  const double log_determinant = arma::accu(arma::log(variances)) + factor->log_determinant();
+  return {{Affine::dense(factor->whiten(u.t()).t(), rows.mean()), arma::square(roots), -log_determinant / 2},
+          shrunk.amount,
+          singular};
+}
+
+}  // namespace
+
+arma::rowvec Gaussian::scores(const arma::mat& rows) const {
+  const arma::mat mapped = map.apply(rows);
+  const arma::vec& mean = map.centre();
+  arma::rowvec result(rows.n_cols);
+  for (std::size_t i = 0; i < rows.n_cols; ++i) {
+    double squares = 0;
+    for (std::size_t j = 0; j < mapped.n_rows; ++j) squares += mapped.at(j, i) * mapped.at(j, i);
+    double diagonal = 0;
+    for (std::size_t j = 0; j < precision.n_elem; ++j) {
+      const double residual = rows.at(j, i) - mean[j];
+      diagonal += precision[j] * residual * residual;
+    }
+    result[i] = constant - (precision.is_empty() ? squares : diagonal - squares) / 2;
+  }
+  return result;
+}
+
+Value Gaussian::save() const {
+  return Value::Map{{"map", map.save()}, {"precision", list_value(precision)}, {"constant", constant}};
+}
+
+Gaussian Gaussian::load(const Value& saved) {
+  Gaussian loaded{Affine::load(saved.at("map")), arma::vec(saved.at("precision").numbers()),
+                  saved.at("constant").number()};
+  if (!loaded.precision.is_empty() && loaded.precision.n_elem != loaded.map.inputs()) {
+    throw InputError("a Gaussian's precision and mean differ in length");
+  }
+  return loaded;
+}
+
+bool has_low_rank_form(std::size_t class_rows, std::size_t rows, std::size_t features) {
+  return features > rows || features > 4 * class_rows;
+}
+
+FittedGaussian fit_gaussian(const Sample& sample, ClassId k, std::span<const std::uint32_t> positions,
+                            const Shrinkage& shrinkage) {
+  const ClassRows rows{sample, k, positions};
+  return has_low_rank_form(positions.size(), sample.size(), sample.features()) ? fit_low_rank(rows, shrinkage)
+                                                                               : fit_full(rows, shrinkage);
+}
+
+}  // namespace cleave::gaussian
