@@ -66,6 +66,12 @@ Shrunk ledoit_wolf(const ClassRows& rows, const arma::vec& variances, const arma
   return {amount, amount * mu * variances};
 }
 
+// A constant feature's value counts for nothing, but the variance that shrinking gave it is in the
+// determinant.
+double log_determinant_of_constants(const Sample& sample, double variance) {
+  return variance > 0 ? static_cast<double>(arma::accu(sample.total_squares() == 0)) * std::log(variance) : 0;
+}
+
 FittedGaussian fit_full(const ClassRows& rows, const Shrinkage& shrinkage) {
   const Sample& sample = rows.sample;
   arma::mat scatter = sample.class_scatter(rows.k);
@@ -79,11 +85,13 @@ FittedGaussian fit_full(const ClassRows& rows, const Shrinkage& shrinkage) {
     scatter.diag() += rows.count() * shrunk.added;
   }
   const std::size_t features = sample.features();
-  const Covariance covariance =
-      shrunk_covariance(scatter, rows.count(), shrinkage.automatic ? 0 : amount, sample, features);
+  const Covariance covariance = shrunk_covariance(scatter, rows.count(), shrinkage.amount, sample, features);
+  const double added = shrinkage.amount * arma::trace(scatter) / rows.count() / static_cast<double>(features);
+  const double log_determinant =
+      covariance.factor.log_determinant() + log_determinant_of_constants(sample, added);
   arma::mat directions = covariance.factor.unwhiten(arma::eye(features, features));
   directions.rows(arma::find(sample.total_squares() == 0)).zeros();
-  return {{Affine::dense(std::move(directions), rows.mean()), {}, -covariance.factor.log_determinant() / 2},
+  return {{Affine::dense(std::move(directions), rows.mean()), {}, -log_determinant / 2},
           amount,
           covariance.singular};
 }
@@ -103,6 +111,8 @@ Shrunk shrink_residuals(const ClassRows& rows, const arma::mat& residuals, const
 FittedGaussian fit_low_rank(const ClassRows& rows, const Shrinkage& shrinkage) {
   arma::mat u = rows.residuals(0, rows.positions.size());
   Shrunk shrunk = shrink_residuals(rows, u, shrinkage);
+  const double of_constants =
+      shrinkage.automatic ? 0 : log_determinant_of_constants(rows.sample, shrunk.added(0));
   const arma::vec least = 1e-9 / static_cast<double>(rows.sample.size()) * rows.sample.total_squares();
   const bool singular = arma::any(shrunk.added < 1e-3 * least);
   if (singular) shrunk.added += least;
@@ -116,7 +126,7 @@ FittedGaussian fit_low_rank(const ClassRows& rows, const Shrinkage& shrinkage) {
   if (!factor) throw std::runtime_error("a class's covariance is too near singular; set `shrinkage`");
   u.each_col() %= roots;
   const arma::vec variances = arma::nonzeros(shrunk.added);
-  const double log_determinant = arma::accu(arma::log(variances)) + factor->log_determinant();
+  const double log_determinant = arma::accu(arma::log(variances)) + factor->log_determinant() + of_constants;
   return {{Affine::dense(factor->whiten(u.t()).t(), rows.mean()), arma::square(roots), -log_determinant / 2},
           shrunk.amount,
           singular};

@@ -58,7 +58,7 @@ Eigenpairs eigenpairs_of_factor(const arma::mat& b, const Cholesky& metric) {
 }
 
 Cholesky factor_of(const arma::mat& matrix) {
-  std::optional<Cholesky> factor = Cholesky::of(matrix, 1e-6 * matrix.diag());
+  std::optional<Cholesky> factor = Cholesky::of(matrix, arma::zeros(matrix.n_rows));
   require_solved(factor.has_value());
   return std::move(*factor);
 }
