@@ -14,6 +14,7 @@ namespace cleave {
 struct BuiltChain {
   std::shared_ptr<const Classifier> classifier;
   std::vector<const Plugin*> plugins;  // all that it runs
+  std::vector<std::shared_ptr<const Wrapper>> wrappers;
 };
 
 BuiltChain build_chain(const Chain& chain, const Registry& registry);

@@ -68,5 +68,7 @@ class Wrapper {
 
 // The bytes of one scatter matrix, or of the Gram matrix if the data is wide.
 std::size_t scatter_bytes(const Shape& shape);
+// Throws Infeasible if that matrix would be past max_matrix_side.
+void check_scatter_fits(const Shape& shape);
 
 }  // namespace cleave

@@ -42,6 +42,7 @@ struct Covariance {
   Cholesky factor;
   double shrinkage = 0;   // the amount used
   bool singular = false;  // whether the small diagonal was needed
+  bool decisive = false;  // whether it decides: the classes differ where they have no spread
 };
 
 // The pooled covariance S_w / N of `sample`, handed to `fit` with the sample that it describes: wide data
@@ -82,10 +83,15 @@ class LeastSquares {
   const std::optional<Cholesky>& factor() const { return factor_; }
 
  private:
+  void factor_singular(const arma::mat& matrix);
+
   std::optional<Cholesky> factor_;
   arma::uvec constant_;
-  arma::mat inverse_root_;  // if singular: R, with R R' a generalised inverse
-  arma::mat null_space_;    // if singular: an orthonormal basis, in the features' own units
+  // Used if the matrix is singular.
+  arma::uvec independent_;        // features that span all the others
+  arma::mat independent_factor_;  // the Cholesky factor of their part of the matrix
+  arma::mat null_space_;          // a basis, in the features' own units
+  arma::mat null_coordinates_;    // its pseudo-inverse
   std::size_t rank_ = 0;
 };
 

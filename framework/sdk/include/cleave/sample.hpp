@@ -64,6 +64,7 @@ class Sample {
   // Sums of outer products, not divided by N. They throw Infeasible if d exceeds max_matrix_side.
   const arma::mat& within_scatter() const;
   const arma::mat& class_scatter(ClassId k) const;
+  arma::mat centred_means() const;   // m_k - m, exactly 0 for a constant feature
   arma::mat between_factor() const;  // B, d x K, with S_b = B B'
   arma::mat total_scatter() const;
 

@@ -1,4 +1,4 @@
-#include "basics/lazy.hpp"
+#include <cleave/lazy.hpp>
 
 #include <cleave/matrix.hpp>
 #include <cleave/parallel.hpp>

@@ -1,7 +1,10 @@
 #pragma once
 
+// For the framework itself: it needs oneTBB, which plugins do not.
+
 #include <tbb/collaborative_call_once.h>
 
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -18,8 +21,16 @@ class Lazy {
     return *value_;
   }
 
+  // Makes the value unless another thread has begun to. Threads that need the same several values call
+  // this on each first, and so divide the work instead of queueing behind one another.
+  template <class Make>
+  void offer(const Make& make) const {
+    if (!offered_.test_and_set()) get(make);
+  }
+
  private:
   mutable tbb::collaborative_once_flag once_;
+  mutable std::atomic_flag offered_;
   mutable std::optional<T> value_;
 };
 
@@ -27,12 +38,9 @@ class Lazy {
 template <class Key, class T>
 class LazyMap {
  public:
-  template <class Make>
-  const T& get(const Key& key, const Make& make) const {
-    std::unique_lock lock(mutex_);
-    const Lazy<T>& value = values_[key];
-    lock.unlock();
-    return value.get(make);
+  const Lazy<T>& operator[](const Key& key) const {
+    const std::scoped_lock lock(mutex_);
+    return values_[key];
   }
 
  private:

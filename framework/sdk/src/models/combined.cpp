@@ -1,0 +1,109 @@
+#include "models/composites.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <stdexcept>
+
+namespace cleave {
+namespace {
+
+arma::rowvec two_class_values(const arma::mat& scores) {
+  if (scores.n_rows == 1) return scores;
+  if (scores.n_rows != 2) throw std::runtime_error("a two-class model gave more than two scores");
+  return scores.row(1) - scores.row(0);
+}
+
+// The parts' functions as one map, if all are linear.
+std::optional<Affine> stack_functions(const std::vector<ModelPtr>& parts) {
+  std::vector<const Affine*> functions;
+  for (const ModelPtr& part : parts) {
+    const auto* mapped = dynamic_cast<const detail::MappedModel*>(part.get());
+    const bool is_linear = mapped != nullptr && mapped->folded().kind() == Affine::Kind::dense &&
+                           mapped->folded().outputs() == 1 &&
+                           dynamic_cast<const detail::LargestScore*>(&mapped->tail()) != nullptr;
+    if (!is_linear) return std::nullopt;
+    functions.push_back(&mapped->folded());
+  }
+  // The centre nearest to zero: an outlier drags only some parts' centres away.
+  arma::vec centre = functions.front()->centre();
+  for (const Affine* function : functions) {
+    for (std::size_t j = 0; j < centre.n_elem; ++j) {
+      if (std::abs(function->centre()(j)) < std::abs(centre[j])) centre[j] = function->centre()[j];
+    }
+  }
+  arma::mat weights(centre.n_elem, functions.size());
+  arma::vec offset(functions.size());
+  for (std::size_t k = 0; k < functions.size(); ++k) {
+    weights.col(k) = functions[k]->weights();
+    functions[k]->apply(centre.memptr(), 1, &offset[k]);
+  }
+  return Affine::dense(std::move(weights), std::move(centre), std::move(offset));
+}
+
+void record_parts(const std::vector<ModelPtr>& parts, Model& model) {
+  std::map<std::string_view, double> largest;
+  std::map<std::string_view, std::set<std::string_view>> texts;
+  for (const ModelPtr& part : parts) {
+    for (const Diagnostic& diagnostic : part->diagnostics()) {
+      if (const double* number = std::get_if<double>(&diagnostic.value)) {
+        double& kept = largest.try_emplace(diagnostic.key, *number).first->second;
+        kept = std::max(kept, *number);
+      } else {
+        texts[diagnostic.key].insert(std::get<std::string>(diagnostic.value));
+      }
+    }
+  }
+  for (const auto& [key, number] : largest) model.record(std::string(key), number);
+  for (const auto& [key, values] : texts) {
+    std::string joined;
+    for (const std::string_view value : values) {
+      if (key == attention_key) model.attention(std::string(value));
+      joined.append(joined.empty() ? "" : ", ").append(value);
+    }
+    if (key != attention_key) model.record(std::string(key), joined);
+  }
+}
+
+}  // namespace
+
+namespace detail {
+
+arma::mat CombinedModel::scores(const arma::mat& rows) const {
+  arma::mat values(parts_.size(), rows.n_cols);
+  for (std::size_t k = 0; k < parts_.size(); ++k) values.row(k) = two_class_values(parts_[k]->scores(rows));
+  return inner()->scores(values);
+}
+
+std::optional<arma::mat> CombinedModel::known_scores(const Source& source,
+                                                     std::span<const RowId> rows) const {
+  arma::mat values(parts_.size(), rows.size());
+  for (std::size_t k = 0; k < parts_.size(); ++k) {
+    const auto* stage = dynamic_cast<const Stage*>(parts_[k].get());
+    const std::optional<arma::mat> known =
+        stage != nullptr ? stage->known_scores(source, rows) : std::nullopt;
+    if (!known) return std::nullopt;
+    values.row(k) = two_class_values(*known);
+  }
+  return inner()->scores(values);
+}
+
+Value CombinedModel::save() const {
+  Value::List parts;
+  for (const ModelPtr& part : parts_) parts.push_back(part->save());
+  return Value::Map{{"type", "combination"}, {"parts", std::move(parts)}, {"then", inner()->save()}};
+}
+
+}  // namespace detail
+
+ModelPtr combined_model(std::vector<ModelPtr> parts, ModelPtr rule) {
+  if (parts.empty() || std::find(parts.begin(), parts.end(), nullptr) != parts.end()) {
+    throw std::runtime_error("a fit gave no model");
+  }
+  record_parts(parts, *rule);
+  if (std::optional<Affine> functions = stack_functions(parts))
+    return mapped_model(std::move(*functions), std::move(rule));
+  return std::make_shared<detail::CombinedModel>(std::move(parts), std::move(rule));
+}
+
+}  // namespace cleave

@@ -1,0 +1,130 @@
+#include "models/composites.hpp"
+
+#include "sample/basis.hpp"
+
+#include <cleave/errors.hpp>
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+namespace cleave {
+namespace detail {
+
+arma::mat LargestScore::log_probabilities(const arma::mat& scores) const {
+  return kind_ == Scores::log_odds ? log_softmax(scores) : arma::mat();
+}
+
+Value LargestScore::save() const {
+  return Value::Map{{"type", "largest"}, {"probabilities", kind_ == Scores::log_odds}};
+}
+
+Model::Description LargestScore::describe(const std::vector<std::string>& classes) const {
+  const bool probabilities = kind_ == Scores::log_odds;
+  if (classes.size() == 2) {
+    return {fmt::format("g > 0 means {}, and otherwise {}.{}", classes[1], classes[0],
+                        probabilities ? " g is the log-odds." : ""),
+            {"g"}};
+  }
+  Description description{fmt::format("The class with the largest g wins.{}",
+                                      probabilities ? " Their softmax gives the probabilities." : "")};
+  for (const std::string& name : classes) description.inputs.push_back(fmt::format("g[{}]", name));
+  return description;
+}
+
+Stage::Stage(ModelPtr inner) : inner_(std::move(inner)) {
+  if (!inner_) throw std::runtime_error("a fit gave no model");
+  record_all(inner_->diagnostics());
+}
+
+MappedModel::MappedModel(Affine map, ModelPtr inner_model, bool is_projection)
+    : Stage(std::move(inner_model)),
+      map_(std::move(map)),
+      is_projection_(is_projection),
+      tail_(inner().get()) {
+  const MappedModel* next = as_mapped(*inner());
+  if (next == nullptr || next->folded().kind() != Affine::Kind::dense) return;
+  folded_ = next->folded().after(map_);
+  tail_ = next->tail_;
+}
+
+Value MappedModel::save() const {
+  return Value::Map{
+      {"type", is_projection_ ? "projection" : "affine"}, {"map", map_.save()}, {"then", inner()->save()}};
+}
+
+arma::mat ExpandedModel::scores(const arma::mat& rows) const {
+  if (rows.n_rows != map_->inputs())
+    throw std::invalid_argument("a feature map got the wrong number of features");
+  const std::size_t block = block_rows(map_->outputs());
+  arma::mat result;
+  arma::mat expanded;
+  for (std::size_t first = 0; first < rows.n_cols; first += block) {
+    expanded.set_size(map_->outputs(), std::min<std::size_t>(block, rows.n_cols - first));
+    map_->apply(rows.colptr(first), expanded.n_cols, expanded.memptr());
+    const arma::mat part = inner()->scores(expanded);
+    if (first == 0) result.set_size(part.n_rows, rows.n_cols);
+    result.cols(first, first + expanded.n_cols - 1) = part;
+  }
+  return result;
+}
+
+Value ExpandedModel::save() const {
+  return Value::Map{{"type", "expansion"}, {"map", map_->save()}, {"then", inner()->save()}};
+}
+
+std::optional<arma::mat> SpanModel::known_scores(const Source& source, std::span<const RowId> rows) const {
+  const std::optional<arma::mat> coordinates = basis_->known_coordinates(source, rows);
+  return coordinates ? std::optional(inner()->scores(*coordinates)) : std::nullopt;
+}
+
+const MappedModel& SpanModel::lifted() const {
+  return *lifted_.get([this] {
+    const MappedModel* next = as_mapped(*inner());
+    if (next == nullptr || next->map().kind() != Affine::Kind::dense) {
+      const arma::mat identity(basis_->rank(), basis_->rank(), arma::fill::eye);
+      return std::make_shared<const MappedModel>(Affine::dense(basis_->lift(identity), basis_->mean()),
+                                                 inner(), false);
+    }
+    const Affine& map = next->map();
+    Affine whole =
+        Affine::dense(basis_->lift(map.weights()), basis_->mean(), map.apply(arma::zeros(basis_->rank())));
+    return std::make_shared<const MappedModel>(std::move(whole), next->inner(), next->is_projection());
+  });
+}
+
+const MappedModel* as_mapped(const Model& model) {
+  if (const auto* span = dynamic_cast<const SpanModel*>(&model)) return &span->lifted();
+  return dynamic_cast<const MappedModel*>(&model);
+}
+
+}  // namespace detail
+
+ModelPtr linear_model(arma::mat weights, arma::vec bias, Scores scores) {
+  return linear_model(Affine::dense(std::move(weights), {}, std::move(bias)), scores);
+}
+
+ModelPtr linear_model(Affine functions, Scores scores) {
+  if (functions.kind() != Affine::Kind::dense)
+    throw std::invalid_argument("a linear model needs a dense map");
+  if (functions.outputs() == 2) {
+    const arma::mat& weights = functions.weights();
+    functions = Affine::dense(weights.col(1) - weights.col(0), functions.centre(),
+                              {functions.offset()[1] - functions.offset()[0]});
+  }
+  return mapped_model(std::move(functions), std::make_shared<detail::LargestScore>(scores));
+}
+
+ModelPtr mapped_model(Affine map, ModelPtr inner) {
+  return std::make_shared<detail::MappedModel>(std::move(map), std::move(inner), false);
+}
+
+ModelPtr projected_model(Affine map, ModelPtr inner) {
+  return std::make_shared<detail::MappedModel>(std::move(map), std::move(inner), true);
+}
+
+ModelPtr expanded_model(FeatureMapPtr map, ModelPtr inner) {
+  return std::make_shared<detail::ExpandedModel>(std::move(map), std::move(inner));
+}
+
+}  // namespace cleave

@@ -1,0 +1,68 @@
+#include <cleave/errors.hpp>
+#include <cleave/model.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace cleave {
+
+std::vector<ClassId> Model::decide(const arma::mat& scores) const {
+  std::vector<ClassId> classes(scores.n_cols);
+  for (std::size_t i = 0; i < scores.n_cols; ++i) {
+    const double* column = scores.colptr(i);
+    ClassId best = scores.n_rows == 1 && column[0] > 0 ? 1 : 0;
+    double largest = column[0];
+    for (std::size_t k = 1; k < scores.n_rows; ++k) {
+      best = column[k] > largest ? static_cast<ClassId>(k) : best;
+      largest = std::max(largest, column[k]);
+    }
+    classes[i] = best;
+  }
+  return classes;
+}
+
+arma::mat Model::log_probabilities(const arma::mat& /*scores*/) const { return {}; }
+
+Value Model::save() const {
+  throw InputError("this method's model cannot be saved: its plugin does not override Model::save");
+}
+
+Model::Description Model::describe(const std::vector<std::string>& /*classes*/) const {
+  return {"The model's plugin does not describe it."};
+}
+
+void Model::record(std::string key, double value) { diagnostics_.push_back({std::move(key), value}); }
+
+void Model::record(std::string key, std::string text) {
+  diagnostics_.push_back({std::move(key), std::move(text)});
+}
+
+void Model::attention(std::string message) { record_all({{std::string(attention_key), std::move(message)}}); }
+
+void Model::record_all(const Diagnostics& more) {
+  for (const Diagnostic& diagnostic : more) {
+    // An inner stage's value stands when an outer one uses the same key.
+    const bool known = std::any_of(diagnostics_.begin(), diagnostics_.end(), [&](const Diagnostic& old) {
+      return old.key == diagnostic.key && (old.key != attention_key || old.value == diagnostic.value);
+    });
+    if (!known) diagnostics_.push_back(diagnostic);
+  }
+}
+
+arma::mat log_softmax(const arma::mat& scores) {
+  arma::mat result =
+      scores.n_rows == 1 ? arma::mat(arma::join_cols(arma::zeros(1, scores.n_cols), scores)) : scores;
+  for (std::size_t i = 0; i < result.n_cols; ++i) {
+    double* column = result.colptr(i);
+    const double* top = std::max_element(column, column + result.n_rows);
+    const double largest = *top;
+    double others = 0;
+    for (std::size_t k = 0; k < result.n_rows; ++k)
+      others += column + k == top ? 0 : std::exp(column[k] - largest);
+    const double log_sum = std::log1p(others);
+    for (std::size_t k = 0; k < result.n_rows; ++k) column[k] = column[k] - largest - log_sum;
+  }
+  return result;
+}
+
+}  // namespace cleave

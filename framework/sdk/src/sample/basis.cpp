@@ -1,0 +1,155 @@
+#include "sample/basis.hpp"
+
+#include "numerics/blas.hpp"
+#include "numerics/loops.hpp"
+
+#include <cleave/random.hpp>
+
+#include <stdexcept>
+
+namespace cleave::detail {
+namespace {
+
+// The inner products of some rows, each less their own mean, taken from a Gram matrix of more rows.
+struct CentredProducts {
+  CentredProducts(std::shared_ptr<const Gram> all, const std::vector<RowId>& rows)
+      : gram(std::move(all)),
+        positions(gram->positions(rows).value()),
+        products(gram->products()(positions, positions)) {
+    const double uncentred = arma::trace(products);
+    row_means = arma::mean(products, 0).t();
+    overall_mean = arma::mean(row_means);
+    for (std::size_t j = 0; j < products.n_cols; ++j)
+      products.col(j) -= row_means + (row_means[j] - overall_mean);
+    // A test row far from the others drags the shared centre away, and the digits cancel here.
+    is_accurate = arma::trace(products) > 1e-3 * uncentred;
+  }
+
+  std::shared_ptr<const Gram> gram;
+  arma::uvec positions;
+  arma::mat products;
+  arma::vec row_means;
+  double overall_mean = 0;
+  bool is_accurate = false;
+};
+
+// With the products pivoted as L L', the rows of L are the coordinates, and Q = X1 L1'^-1, where X1 holds
+// the centred pivot rows and L1 is their square of L.
+class GramBasis : public Basis {
+ public:
+  GramBasis(ViewPtr view, CentredProducts centred) : Basis(std::move(view)), centred_(std::move(centred)) {
+    const double largest = centred_.products.diag().max();
+    factor_ = factor_pivoted(std::move(centred_.products), 1e-9 * largest);
+    arma::mat columns(factor_.rank(), factor_.order.n_elem);
+    columns.cols(factor_.order) = factor_.lower.t();
+    set_coordinates(columns);
+  }
+
+  // Products square the spread of the data, so they cannot tell a direction with little from one with
+  // none. This tests a random combination of the dependencies that they suggest on the rows themselves.
+  bool spans_all_rows() const {
+    const std::size_t count = factor_.order.n_elem;
+    const std::size_t pivots = factor_.rank();
+    if (pivots + 1 >= count) return true;
+    if (pivots == 0) return false;
+    Random random(0);
+    arma::mat dependent(count - pivots, 1);
+    for (double& weight : dependent) weight = random.normal();
+    arma::mat independent = -factor_.lower.tail_rows(count - pivots).t() * dependent;
+    solve_lower_transposed(factor_.lower, independent);
+    return arma::norm(combine_rows(arma::join_cols(independent, dependent))) <
+           1e-12 * arma::norm(factor_.lower, "fro");
+  }
+
+  arma::mat lift(const arma::mat& directions) const override {
+    if (factor_.rank() == 0) return arma::zeros(rows().features(), directions.n_cols);
+    arma::mat weights = directions;
+    solve_lower_transposed(factor_.lower, weights);
+    return combine_rows(weights);
+  }
+
+  std::optional<arma::mat> known_coordinates(const Source& source,
+                                             std::span<const RowId> others) const override {
+    const Gram& gram = *centred_.gram;
+    const std::optional<arma::uvec> positions =
+        &source == &gram.source() ? gram.positions(others) : std::nullopt;
+    if (!positions || factor_.rank() == 0) return std::nullopt;
+    arma::mat products = gram.products()(centred_.positions, *positions);
+    products.each_row() -= arma::mean(products, 0) - centred_.overall_mean;
+    products.each_col() -= centred_.row_means;
+    arma::mat coordinates = products.rows(factor_.order.head(factor_.rank()));
+    solve_lower(factor_.lower, coordinates);
+    return coordinates;
+  }
+
+ private:
+  // The first centred rows, in pivot order, times `weights`.
+  arma::mat combine_rows(const arma::mat& weights) const {
+    const Source& source = *rows().source();
+    std::vector<RowId> used(weights.n_rows);
+    for (std::size_t i = 0; i < used.size(); ++i) used[i] = rows().rows()[factor_.order[i]];
+    arma::mat sum(source.features(), weights.n_cols, arma::fill::zeros);
+    const std::size_t step = weights.n_cols < 8 ? 4 : block_rows(source.features());
+    visit_blocks(source, used, step, [&](arma::mat& block, std::size_t first) {
+      subtract_centre(block.memptr(), mean().memptr(), block.n_rows, block.n_cols, block.memptr());
+      sum += block * arma::mat(weights.rows(first, first + block.n_cols - 1));
+    });
+    sum.rows(arma::find(rows().totals().squares == 0)).zeros();
+    return sum;
+  }
+
+  CentredProducts centred_;
+  PivotedFactor factor_;
+};
+
+// From the singular vectors of the rows: several times slower, but right for features of any scales.
+class SingularBasis : public Basis {
+ public:
+  explicit SingularBasis(ViewPtr view) : Basis(std::move(view)) {
+    arma::mat centred = rows().source()->block(rows().rows());
+    centred.each_col() -= mean();
+    // A mean far from zero is rounded, and what is left of it would pass for one more direction.
+    centred.each_col() -= arma::mean(centred, 1);
+    const arma::uvec constant = arma::find(rows().totals().squares == 0);
+    centred.rows(constant).zeros();
+    arma::vec sizes;
+    arma::mat unused;
+    if (!arma::svd_econ(basis_, sizes, unused, centred))
+      throw std::runtime_error("the rows' singular values did not converge");
+    const std::size_t spanned = std::min(arma::accu(sizes > 1e-13 * sizes[0]), centred.n_cols - 1);
+    basis_.resize(basis_.n_rows, spanned);
+    basis_.rows(constant).zeros();
+    set_coordinates(basis_.t() * centred);
+    basis_.resize(basis_.n_rows, rank());
+  }
+
+  arma::mat lift(const arma::mat& directions) const override { return basis_ * directions; }
+
+ private:
+  arma::mat basis_;
+};
+
+}  // namespace
+
+void Basis::set_coordinates(const arma::mat& columns) {
+  const std::vector<RowId>& ids = rows_->rows();
+  const arma::uvec rising = arma::stable_sort_index(arma::conv_to<arma::uvec>::from(ids));
+  std::vector<RowId> sorted(ids.size());
+  for (std::size_t i = 0; i < ids.size(); ++i) sorted[i] = ids[rising[i]];
+  // Identical rows span nothing. They get one constant coordinate, which every method can handle.
+  arma::mat stored = columns.n_rows == 0 ? arma::mat(1, ids.size()) : arma::mat(columns.cols(rising));
+  coordinates_ = std::make_shared<View>(stored_source(std::move(stored), std::move(sorted)), rows_->classes(),
+                                        rows_->reuse(), rows_of(rows_));
+}
+
+std::shared_ptr<const Basis> span_basis(const ViewPtr& rows) {
+  CentredProducts centred(rows->gram(), rows->rows());
+  if (!centred.is_accurate) centred = CentredProducts(rows->own_gram(), rows->rows());
+  if (!centred.products.is_finite())
+    throw std::runtime_error("the features are too large: their squares overflow");
+  auto basis = std::make_shared<const GramBasis>(rows, std::move(centred));
+  if (basis->spans_all_rows()) return basis;
+  return std::make_shared<const SingularBasis>(rows);
+}
+
+}  // namespace cleave::detail

@@ -1,0 +1,62 @@
+#pragma once
+
+// Moments computed from rows, and merged. Everything is centred: raw sums of squares would lose all
+// their digits to a large offset, and subtracting one set from another would lose them to an outlier.
+
+#include "sample/source.hpp"
+
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace cleave::detail {
+
+// The class of each row of a table.
+struct Labelling {
+  std::shared_ptr<const std::vector<ClassId>> of_row;  // null if all rows are of one class
+  std::vector<ClassId> renumbered{};                   // applied to those classes, unless empty
+  std::size_t classes = 1;
+
+  ClassId operator()(RowId row) const {
+    if (!of_row) return 0;
+    return renumbered.empty() ? (*of_row)[row] : renumbered[(*of_row)[row]];
+  }
+};
+
+// For each class: its rows, its means, and its sums of squares about them. An empty class is all zero.
+struct Summary {
+  Summary(std::size_t features, std::size_t classes)
+      : counts(classes), means(features, classes), squares(features, classes) {}
+
+  void merge(const Summary& other);
+  void merge_class(std::size_t k, double count, const double* other_means, const double* other_squares);
+
+  arma::vec counts;
+  arma::mat means;
+  arma::mat squares;
+};
+
+Summary summarize(const Source& source, std::span<const RowId> rows, const Labelling& labelling);
+
+// The scatter of the rows about their classes' means, in the lower triangle. `summary` must be theirs.
+arma::mat lower_scatter(const Source& source, std::span<const RowId> rows, const Labelling& labelling,
+                        const Summary& summary);
+
+// Adds up the scatters of some sets into the scatter of their union (Chan, Golub and LeVeque):
+//   S = sum of S_i + sum of n_i (m_i - m)(m_i - m)'
+class ScatterSum {
+ public:
+  explicit ScatterSum(std::size_t features) : features_(features) {}
+
+  void add_scatter(const arma::mat& lower);
+  void add_scatter(arma::mat&& lower);
+  void add_shift(double count, const double* mean, const double* union_mean);
+  arma::mat finish();  // in the lower triangle
+
+ private:
+  std::size_t features_;
+  arma::mat sum_;
+  std::vector<double> shifts_;
+};
+
+}  // namespace cleave::detail

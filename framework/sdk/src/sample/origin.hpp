@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cleave/lazy.hpp>
+#include "sample/gram.hpp"
+#include "sample/source.hpp"
+
+#include <memory>
+#include <string>
+
+namespace cleave::detail {
+
+// Features that are the same in every split, and what all splits can therefore share.
+// Test rows take part in these, but only as a basis for the arithmetic: they change no result.
+class Origin {
+ public:
+  Origin(SourcePtr source, std::size_t rows) : source_(std::move(source)), rows_(rows) {}
+
+  const SourcePtr& source() const { return source_; }
+  std::size_t rows() const { return rows_; }
+
+  const std::shared_ptr<const Gram>& gram() const;
+  const std::shared_ptr<const Affine>& standardizer() const;
+  // The expansion of the rows as they are, or after standardizer(). The map must have an identity.
+  const std::shared_ptr<const Origin>& expanded(const FeatureMapPtr& map, bool standardized) const;
+
+ private:
+  std::vector<RowId> all_rows() const;
+
+  SourcePtr source_;
+  std::size_t rows_;
+  Lazy<std::shared_ptr<const Gram>> gram_;
+  Lazy<std::shared_ptr<const Affine>> standardizer_;
+  LazyMap<std::pair<std::string, bool>, std::shared_ptr<const Origin>> expansions_;
+};
+
+}  // namespace cleave::detail

@@ -1,0 +1,141 @@
+#include "sample/source.hpp"
+
+#include <cleave/parallel.hpp>
+
+#include <cmath>
+
+namespace cleave::detail {
+namespace {
+
+class TableSource : public Source {
+ public:
+  explicit TableSource(Matrix values) : Source(values.columns()), values_(std::move(values)) {}
+  void gather(std::span<const RowId> rows, double* out) const override { values_.gather(rows, out); }
+  bool has_small_integers() const override { return values_.scan().small_integers; }
+
+ private:
+  Matrix values_;
+};
+
+// Map is an Affine or a FeatureMap.
+template <class Map>
+class TransformedSource : public Source {
+ public:
+  TransformedSource(SourcePtr parent, std::shared_ptr<const Map> map, bool in_place)
+      : Source(map->outputs()), parent_(std::move(parent)), map_(std::move(map)), in_place_(in_place) {}
+
+  void gather(std::span<const RowId> rows, double* out) const override {
+    if (!in_place_) {
+      return visit_blocks(*parent_, rows, block_rows(map_->inputs()),
+                          [&](const arma::mat& block, std::size_t first) {
+                            map_->apply(block.memptr(), block.n_cols, out + first * features());
+                          });
+    }
+    const std::size_t step = std::max<std::size_t>(16, 4096 / features());
+    for (std::size_t first = 0; first < rows.size(); first += step, out += step * features()) {
+      const std::size_t count = std::min(step, rows.size() - first);
+      parent_->gather(rows.subspan(first, count), out);
+      map_->apply(out, count, out);
+    }
+  }
+
+ private:
+  SourcePtr parent_;
+  std::shared_ptr<const Map> map_;
+  bool in_place_;
+};
+
+CLEAVE_VECTORIZED void fill_gaps(double* __restrict rows, std::size_t count, const double* __restrict fill,
+                                 std::size_t size) {
+  for (std::size_t i = 0; i < count; ++i, rows += size) {
+    for (std::size_t j = 0; j < size; ++j) {
+      const double value = rows[j];
+      const double other = fill[j];
+      rows[j] = std::isnan(value) ? other : value;
+    }
+  }
+}
+
+class FilledSource : public Source {
+ public:
+  FilledSource(SourcePtr parent, arma::vec fill)
+      : Source(fill.n_elem), parent_(std::move(parent)), fill_(std::move(fill)) {}
+
+  void gather(std::span<const RowId> rows, double* out) const override {
+    parent_->gather(rows, out);
+    fill_gaps(out, rows.size(), fill_.memptr(), features());
+  }
+
+ private:
+  SourcePtr parent_;
+  arma::vec fill_;
+};
+
+class StoredSource : public Source {
+ public:
+  StoredSource(arma::mat columns, std::vector<RowId> rows)
+      : Source(columns.n_rows), columns_(std::move(columns)), rows_(std::move(rows)) {}
+
+  void gather(std::span<const RowId> rows, double* out) const override {
+    for (const RowId row : rows) {
+      const auto column =
+          static_cast<std::size_t>(std::lower_bound(rows_.begin(), rows_.end(), row) - rows_.begin());
+      out = std::copy_n(columns_.colptr(column), features(), out);
+    }
+  }
+
+ private:
+  arma::mat columns_;
+  std::vector<RowId> rows_;
+};
+
+// Sums are taken from each feature's first value, so that a constant's mean is exactly that constant.
+CLEAVE_VECTORIZED void add_present(const double* __restrict row, std::size_t size, double* __restrict origin,
+                                   double* __restrict sums, double* __restrict counts) {
+  for (std::size_t j = 0; j < size; ++j) {
+    const double known = origin[j];
+    const double value = row[j];
+    origin[j] = std::isnan(known) ? value : known;
+    const double difference = value - origin[j];
+    sums[j] += std::isnan(difference) ? 0 : difference;
+    counts[j] += std::isnan(difference) ? 0 : 1;
+  }
+}
+
+}  // namespace
+
+arma::mat Source::block(std::span<const RowId> rows) const {
+  arma::mat out(features(), rows.size(), arma::fill::none);
+  gather(rows, out.memptr());
+  return out;
+}
+
+SourcePtr table_source(Matrix values) { return std::make_shared<TableSource>(std::move(values)); }
+
+SourcePtr mapped_source(SourcePtr parent, std::shared_ptr<const Affine> map) {
+  const bool in_place = map->kind() == Affine::Kind::diagonal;
+  return std::make_shared<TransformedSource<Affine>>(std::move(parent), std::move(map), in_place);
+}
+
+SourcePtr expanded_source(SourcePtr parent, FeatureMapPtr map) {
+  return std::make_shared<TransformedSource<FeatureMap>>(std::move(parent), std::move(map), false);
+}
+
+SourcePtr filled_source(SourcePtr parent, std::span<const RowId> training) {
+  const std::size_t size = parent->features();
+  arma::vec means(size, arma::fill::value(arma::datum::nan));
+  arma::vec sums(size);
+  arma::vec counts(size);
+  visit_blocks(*parent, training, block_rows(size), [&](const arma::mat& block, std::size_t) {
+    for (std::size_t i = 0; i < block.n_cols; ++i)
+      add_present(block.colptr(i), size, means.memptr(), sums.memptr(), counts.memptr());
+  });
+  for (std::size_t j = 0; j < size; ++j) means[j] = counts[j] > 0 ? means[j] + sums[j] / counts[j] : 0;
+  return std::make_shared<FilledSource>(std::move(parent), std::move(means));
+}
+
+SourcePtr stored_source(arma::mat columns, std::vector<RowId> rising_rows) {
+  return std::make_shared<StoredSource>(std::move(columns), std::move(rising_rows));
+}
+
+}  // namespace cleave::detail

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cleave/affine.hpp>
+#include <cleave/feature_map.hpp>
+#include <cleave/matrix.hpp>
+#include <cleave/types.hpp>
+
+#include <algorithm>
+#include <memory>
+#include <span>
+
+namespace cleave::detail {
+
+// The features of a table's rows, read or computed on demand.
+class Source {
+ public:
+  explicit Source(std::size_t features) : features_(features) {}
+  virtual ~Source() = default;
+
+  std::size_t features() const { return features_; }
+  virtual void gather(std::span<const RowId> rows, double* out) const = 0;
+  virtual bool has_small_integers() const { return false; }
+
+  arma::mat block(std::span<const RowId> rows) const;
+
+ private:
+  std::size_t features_;
+};
+
+using SourcePtr = std::shared_ptr<const Source>;
+
+// How many rows of this width make a block that stays in cache. Very wide rows come fewer at a time.
+inline std::size_t block_rows(std::size_t features) {
+  const std::size_t width = std::max<std::size_t>(features, 1);
+  return std::max(std::min<std::size_t>(48, 1 + (1U << 20U) / width),
+                  std::min<std::size_t>(480, 32768 / width / 24 * 24));
+}
+
+// Calls visit(block, first) on `rows`, `size` at a time. The block may be changed.
+template <class Visit>
+void visit_blocks(const Source& source, std::span<const RowId> rows, std::size_t size, const Visit& visit) {
+  arma::mat buffer(source.features(), std::min(size, rows.size()), arma::fill::none);
+  for (std::size_t first = 0; first < rows.size(); first += size) {
+    arma::mat block(buffer.memptr(), buffer.n_rows, std::min(size, rows.size() - first), false, true);
+    source.gather(rows.subspan(first, block.n_cols), block.memptr());
+    visit(block, first);
+  }
+}
+
+SourcePtr table_source(Matrix values);
+SourcePtr mapped_source(SourcePtr parent, std::shared_ptr<const Affine> map);
+SourcePtr expanded_source(SourcePtr parent, FeatureMapPtr map);
+// Each missing number replaced by its feature's mean over `training`, or by 0 if it has no value there.
+SourcePtr filled_source(SourcePtr parent, std::span<const RowId> training);
+// Column i of `columns` as the features of the row rising_rows[i].
+SourcePtr stored_source(arma::mat columns, std::vector<RowId> rising_rows);
+
+}  // namespace cleave::detail

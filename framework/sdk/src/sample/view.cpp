@@ -1,0 +1,90 @@
+#include "sample/view.hpp"
+
+#include "numerics/blas.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace cleave::detail {
+
+View::View(SourcePtr source, Classes classes, bool reuse, RowsFn rows)
+    : source_(std::move(source)),
+      classes_(std::move(classes)),
+      reuse_(reuse),
+      size_(static_cast<std::size_t>(arma::accu(classes_.counts))),
+      rows_(std::move(rows)) {
+  if (features() == 0) throw std::invalid_argument("a sample needs at least one feature");
+}
+
+const std::vector<ClassId>& View::labels() const {
+  return labels_.get([this] {
+    std::vector<ClassId> labels(size_);
+    std::transform(rows().begin(), rows().end(), labels.begin(), std::cref(classes_.labelling));
+    return labels;
+  });
+}
+
+const Summary& View::summary() const {
+  return summary_.get([this] { return compute_summary(); });
+}
+
+Summary View::compute_summary() const { return summarize(*source_, rows(), classes_.labelling); }
+
+const arma::mat& View::scatter(ClassId k) const {
+  return scatters_[k].get([&] {
+    require_matrix_side(features(), "features");
+    return compute_scatter(k);
+  });
+}
+
+arma::mat View::compute_scatter(ClassId k) const {
+  arma::mat scatter;
+  if (k == no_class) {
+    scatter = lower_scatter(*source_, rows(), classes_.labelling, summary());
+  } else {
+    std::vector<RowId> members;
+    std::copy_if(rows().begin(), rows().end(), std::back_inserter(members),
+                 [&](RowId row) { return classes_.labelling(row) == k; });
+    scatter = lower_scatter(*source_, members, {}, summarize(*source_, members, {}));
+  }
+  mirror_lower(scatter);
+  return scatter;
+}
+
+const View::Totals& View::totals() const {
+  return totals_.get([this] {
+    const arma::mat& class_means = means();
+    const arma::vec zero(features());
+    Summary all(features(), 1);
+    for (std::size_t k = 0; k < class_means.n_cols; ++k)
+      all.merge_class(0, classes_.counts[k], class_means.colptr(k), zero.memptr());
+    Totals totals{std::move(all.means), all.squares + within_squares(), class_means};
+    totals.centred_means.each_col() -= totals.mean;
+    for (std::size_t j = 0; j < features(); ++j) {
+      const double least_spread = 1e-12 * totals.mean[j];
+      if (!(totals.squares[j] <= least_spread * least_spread * static_cast<double>(size_))) continue;
+      totals.squares[j] = 0;
+      totals.centred_means.row(j).zeros();
+    }
+    if (!totals.squares.is_finite())
+      throw std::runtime_error("the features are too large: their squares overflow");
+    return totals;
+  });
+}
+
+const std::shared_ptr<const Gram>& View::own_gram() const {
+  return gram_.get([this] { return std::make_shared<const Gram>(source_, rows()); });
+}
+
+View::RowsFn rows_of(ViewPtr parent) {
+  return [held = std::move(parent)]() -> const std::vector<RowId>& { return held->rows(); };
+}
+
+ViewPtr listed_view(SourcePtr source, Classes classes, bool reuse, std::vector<RowId> rows) {
+  classes.counts.zeros(classes.labelling.classes);
+  for (const RowId row : rows) ++classes.counts(classes.labelling(row));
+  return std::make_shared<View>(std::move(source), std::move(classes), reuse,
+                                [held = std::move(rows)]() -> const std::vector<RowId>& { return held; });
+}
+
+}  // namespace cleave::detail

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cleave/lazy.hpp>
+#include "sample/gram.hpp"
+#include "sample/moments.hpp"
+#include "sample/origin.hpp"
+#include "sample/row_set.hpp"
+
+#include <cleave/trace.hpp>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace cleave::detail {
+
+class View;
+using ViewPtr = std::shared_ptr<const View>;
+
+// How a view's classes relate to the dataset's.
+struct Classes {
+  Labelling labelling;
+  arma::vec counts;
+  std::shared_ptr<const std::vector<std::string>> names;  // of the classes before labelling renumbers them
+};
+
+// What lies behind a Sample. This class computes every moment from the rows, which is all that --no-reuse
+// does. Its subclasses, in routes.cpp, override the compute functions where there is a faster route.
+class View {
+ public:
+  using RowsFn = std::function<const std::vector<RowId>&()>;
+
+  View(SourcePtr source, Classes classes, bool reuse, RowsFn rows);
+  virtual ~View() = default;
+
+  const SourcePtr& source() const { return source_; }
+  const Classes& classes() const { return classes_; }
+  bool reuse() const { return reuse_; }
+  std::size_t size() const { return size_; }
+  std::size_t features() const { return source_->features(); }
+  bool is_wide() const { return features() > size(); }
+  const std::vector<RowId>& rows() const { return rows_(); }
+
+  const std::vector<ClassId>& labels() const;
+  virtual const arma::mat& means() const { return summary().means; }
+  virtual const arma::mat& class_squares() const { return summary().squares; }
+  virtual arma::vec within_squares() const { return arma::sum(class_squares(), 1); }
+  // Class k's scatter, or the pooled scatter for no_class.
+  const arma::mat& scatter(ClassId k) const;
+  virtual arma::mat compute_scatter(ClassId k) const;  // the same, not kept
+
+  // The moments of all the classes together.
+  struct Totals {
+    arma::vec mean;
+    arma::vec squares;        // exactly 0 for a constant feature
+    arma::mat centred_means;  // likewise
+  };
+  const Totals& totals() const;
+
+  // A Gram matrix that holds these rows, and perhaps others.
+  virtual std::shared_ptr<const Gram> gram() const { return own_gram(); }
+  const std::shared_ptr<const Gram>& own_gram() const;
+
+  // If the features are an origin's, perhaps rescaled, and the rows a fold's: what an expansion can share.
+  struct Shared {
+    std::shared_ptr<const Origin> origin;
+    RowSetPtr rows;
+    std::shared_ptr<const Affine> scaling;  // diagonal, or null
+  };
+  virtual std::optional<Shared> shared() const { return std::nullopt; }
+
+ protected:
+  const Summary& summary() const;
+  virtual Summary compute_summary() const;
+
+ private:
+  SourcePtr source_;
+  Classes classes_;
+  bool reuse_;
+  std::size_t size_;
+  RowsFn rows_;
+  Lazy<std::vector<ClassId>> labels_;
+  Lazy<Summary> summary_;
+  Lazy<Totals> totals_;
+  LazyMap<ClassId, arma::mat> scatters_;
+  Lazy<std::shared_ptr<const Gram>> gram_;
+};
+
+// Each takes a fast route if its parent allows reuse.
+ViewPtr listed_view(SourcePtr source, Classes classes, bool reuse, std::vector<RowId> rows);
+ViewPtr fold_view(std::shared_ptr<const Origin> origin, RowSetPtr rows, Classes classes);
+ViewPtr mapped_view(const ViewPtr& parent, std::shared_ptr<const Affine> map);
+ViewPtr expanded_view(const ViewPtr& parent, const FeatureMapPtr& map);
+ViewPtr regrouped_view(const ViewPtr& parent, std::vector<ClassId> new_class);
+
+// The parent's rows, for a view that has the same ones.
+View::RowsFn rows_of(ViewPtr parent);
+
+// What the methods of one training set have computed, by the view that they computed it on.
+struct Memo : LazyMap<std::pair<const View*, std::string>, std::shared_ptr<const void>> {};
+
+struct FitContext {
+  std::uint64_t seed = 0;
+  Trace trace{};
+  // Owned by the training set, so that what it holds may hold Samples. Empty for a view that it does not
+  // hold.
+  std::weak_ptr<Memo> memo{};
+};
+
+}  // namespace cleave::detail
