@@ -16,4 +16,12 @@ function(cleave_add_test name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
+# fixtures/<name>.cpp as the plugin library lib/test-plugins/<name>.so, which test_<test> loads.
+function(cleave_add_test_plugin test name)
+  cleave_add_plugin(fixture_${name} fixtures/${name}.cpp)
+  set_target_properties(fixture_${name} PROPERTIES
+    OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/test-plugins")
+  add_dependencies(test_${test} fixture_${name})
+endfunction()
+
 cleave_add_folders(* framework/* plugins/*)

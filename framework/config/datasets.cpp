@@ -1,4 +1,5 @@
 #include "config/sections.hpp"
+#include "config/settings.hpp"
 #include "config/values.hpp"
 
 #include <fmt/core.h>
@@ -94,22 +95,6 @@ const Node* own_validation(const Node& dataset, const Node& parameters) {
   return outer != nullptr ? outer : inner;
 }
 
-Node::Entry read_setting(const std::string& setting) {
-  const std::string source = "--set " + setting;
-  const std::size_t equals = setting.find('=');
-  if (equals == 0 || equals == std::string::npos) {
-    throw InputError({source}, "expected KEY=VALUE", "for example, --set label=species");
-  }
-  const std::string text = setting.substr(equals + 1);
-  const NodePtr value = parse_yaml(decode_yaml(text, source), source, false);
-  if (value->is_null() && value->text.empty()) {
-    throw InputError({source}, "as YAML, this is no value",
-                     "put quotes around it, as in --set \"label='#1'\"");
-  }
-  Node key{.kind = Node::Kind::scalar, .text = setting.substr(0, equals), .file = value->file};
-  return {std::make_shared<const Node>(std::move(key)), value};
-}
-
 }  // namespace
 
 std::vector<DatasetSpec> read_dataset(const Node::Entry& entry, const Stage& validation,
@@ -135,14 +120,7 @@ Component dataset_for_file(const std::filesystem::path& file, const std::vector<
                            const Registry& registry) {
   using namespace config;
   StageReader reader(registry, {});
-  Node given = with_path_spelled_out(*scalar_node(file));
-  for (const std::string& setting : settings) {
-    const Node::Entry entry = read_setting(setting);
-    if (given.find(entry.key->text) != nullptr) {
-      throw InputError(entry.key->where(), fmt::format("'{}' is given twice", entry.key->text));
-    }
-    given.entries.push_back(entry);
-  }
+  const Node given = with_settings(with_path_spelled_out(*scalar_node(file)), settings);
   const Node* format = given.find("format");
   const Plugin& plugin = format == nullptr ? plugin_for_path(*given.find("path"), reader)
                                            : reader.plugin(*format, {PluginKind::dataset});

@@ -1,0 +1,1 @@
+cleave_add_test(command_line cleave_test_support)

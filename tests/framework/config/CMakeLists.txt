@@ -1,0 +1,2 @@
+cleave_add_test(config cleave_config cleave_test_support)
+cleave_add_test_plugin(config probes)
