@@ -1,0 +1,21 @@
+#pragma once
+
+#include "analysis/text_table.hpp"
+#include "registry/registry.hpp"
+
+#include <ostream>
+#include <string>
+
+namespace cleave {
+
+// Every plugin and validation scheme, with its summary.
+void print_catalogue(std::ostream& out, const Registry& registry, TableFormat format);
+
+// The parameters of one plugin or validation scheme. Throws InputError if there is none of that name.
+void print_parameters(std::ostream& out, const std::string& name, const Registry& registry,
+                      TableFormat format);
+
+// The Markdown page of every parameter, which is docs/reference.md for the built-in plugins.
+void print_reference(std::ostream& out, const Registry& registry);
+
+}  // namespace cleave

@@ -1,0 +1,8 @@
+plugins: [build/my_plugin.so]
+
+datasets:
+  blobs: {synthetic: {rows: 120, features: 30, classes: 3, separation: 4}}  # or your own file: heart.csv
+
+methods:
+  my_plugin: my_plugin
+  fisher: fisher
