@@ -14,6 +14,7 @@ include(framework/cmake/AddPlugin.cmake)
 
 add_subdirectory(framework)
 add_subdirectory(plugins)
+include(framework/cmake/Install.cmake)
 
 if(CLEAVE_TESTS)
   enable_testing()
