@@ -26,6 +26,9 @@ class Measures {
   // Each metric on all the test rows of one repeat.
   std::vector<double> pooled(const Predictions& predictions, std::size_t classes,
                              Validation::Scheme scheme) const;
+  // Each metric's mean over all the folds, or over the repeats' pooled values if a fold's is undefined.
+  std::vector<double> overall(const std::vector<Predictions>& repeats, std::size_t classes,
+                              Validation::Scheme scheme) const;
 
  private:
   std::vector<std::unique_ptr<Metric>> metrics_;

@@ -17,7 +17,7 @@ struct Batch {
   enum class Kind : std::uint8_t { folds, permutations };
 
   Kind kind = Kind::folds;
-  std::uint32_t repeat = 1;  // 1 for permutations, each of which runs all the repeats
+  std::uint32_t repeat = 1;  // for permutations, the last: each of them runs all the repeats
   std::uint32_t first = 1;   // the first fold or permutation
   std::uint32_t count = 1;   // more than one fold only under leave-one-out
 

@@ -41,7 +41,7 @@ TrainingSet::TrainingSet(const LabelledRows& data, const detail::RowSetPtr& rows
                                 : data.origin_->source()),
       sample_(detail::ViewPtr(), nullptr) {
   detail::Classes all{rows->labelling(), rows->counts(), data.class_names_};
-  detail::ViewPtr view = data.reuse_ && !data.has_missing_
+  detail::ViewPtr view = data.shares_moments()
                              ? fold_view(data.origin_, rows, std::move(all))
                              : listed_view(source_, std::move(all), data.reuse_, rows->rows());
   std::vector<ClassId> new_class(data.classes(), no_class);

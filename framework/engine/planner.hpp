@@ -1,0 +1,22 @@
+#pragma once
+
+#include "engine/loaded_dataset.hpp"
+#include "engine/method.hpp"
+#include "engine/plan.hpp"
+
+#include <memory>
+#include <vector>
+
+namespace cleave {
+
+using LoadedDatasets = std::vector<std::unique_ptr<const LoadedDataset>>;
+
+// Checks each method against each dataset, and lists the results to compute. Throws InputError.
+Plan make_plan(const Experiment& experiment, const LoadedDatasets& datasets,
+               const std::vector<Method>& methods, bool reuse);
+
+// Why no candidate of a method suits data of this shape, or "" if one does.
+std::string infeasibility(const Method& method, const Shape& shape);
+std::string infeasibility(const Classifier& classifier, const Shape& shape);
+
+}  // namespace cleave

@@ -1,0 +1,189 @@
+#include "engine/study.hpp"
+
+#include "engine/planner.hpp"
+
+#include <cleave/parallel.hpp>
+
+#include <mutex>
+#include <new>
+
+namespace cleave {
+namespace {
+
+using SharedRepeatPtr = std::shared_ptr<const LoadedDataset::SharedRepeat>;
+
+// What every task of a study reads.
+struct StudyParts {
+  Experiment experiment;
+  std::vector<Method> methods;
+  LoadedDatasets datasets;
+  Plan plan;
+  std::optional<Measures> measures;
+};
+
+// Turns whatever computing a result throws into that result's failure.
+class GuardedTask : public Task {
+ public:
+  GuardedTask(const StudyParts& study, std::size_t dataset, std::size_t batch)
+      : study_(study), dataset_(dataset), batch_(study.plan.datasets.at(dataset).batches.at(batch)) {}
+
+  Result compute(std::size_t method) const final {
+    const auto failed = [](Result::Status status, std::string message) {
+      Result result;
+      result.status = status;
+      result.message = std::move(message);
+      return result;
+    };
+    try {
+      return compute_or_throw(study_.methods.at(method));
+    } catch (const Infeasible& problem) {
+      const Experiment& experiment = study_.experiment;
+      const bool is_grid_point =
+          !experiment.methods[method].grid_point.empty() || !experiment.datasets[dataset_].grid_point.empty();
+      return failed(is_grid_point ? Result::Status::skipped : Result::Status::error, problem.what());
+    } catch (const std::bad_alloc&) {
+      return failed(Result::Status::out_of_memory, "the fit ran out of memory");
+    } catch (const std::exception& problem) {
+      return failed(Result::Status::error, problem.what());
+    } catch (...) {
+      return failed(Result::Status::error, "the fit threw something that is not a std::exception");
+    }
+  }
+
+ protected:
+  virtual Result compute_or_throw(const Method& method) const = 0;
+
+  const LoadedDataset& dataset() const { return *study_.datasets[dataset_]; }
+  std::size_t classes() const { return dataset().table().classes.size(); }
+  const Measures& measures() const { return *study_.measures; }
+  bool keeps_scores() const { return study_.plan.keeps_scores; }
+  const Batch& batch() const { return batch_; }
+
+ private:
+  const StudyParts& study_;
+  std::size_t dataset_;
+  Batch batch_;
+};
+
+Evaluation evaluate_alone(const Learner& learner, const Repeat& repeat, std::size_t first, std::size_t last,
+                          Keep keep) {
+  const std::array learners{&learner};
+  return std::move(evaluate_folds(learners, repeat, first, last, keep).front());
+}
+
+class FoldsTask : public GuardedTask {
+ public:
+  FoldsTask(const StudyParts& study, std::size_t dataset, std::size_t batch, SharedRepeatPtr repeat)
+      : GuardedTask(study, dataset, batch), repeat_(std::move(repeat)) {}
+
+ private:
+  Result compute_or_throw(const Method& method) const override {
+    Evaluation evaluation = evaluate(method);
+    if (evaluation.failure) std::rethrow_exception(evaluation.failure);
+    Result result;
+    result.values = measures().per_fold(evaluation.predictions, classes());
+    result.fit_seconds = evaluation.fit_seconds;
+    result.predict_seconds = evaluation.predict_seconds;
+    result.diagnostics = std::move(evaluation.diagnostics);
+    result.predictions = std::move(evaluation.predictions);
+    return result;
+  }
+
+  Evaluation evaluate(const Method& method) const {
+    const Repeat& repeat = repeat_->get();
+    const Keep keep{.scores = keeps_scores(), .diagnostics = true};
+    const std::size_t first = batch().first - 1;
+    if (batch().count > 1) return evaluate_alone(method, repeat, first, first + batch().count, keep);
+    const Training& training =
+        *training_.get([&] { return std::make_unique<const Training>(repeat, first); });
+    return evaluate_fold(method, training, repeat, first, keep);
+  }
+
+  SharedRepeatPtr repeat_;
+  detail::Lazy<std::unique_ptr<const Training>> training_;
+};
+
+class PermutationsTask : public GuardedTask {
+ public:
+  using GuardedTask::GuardedTask;
+
+ private:
+  Result compute_or_throw(const Method& method) const override {
+    std::vector<Result> each(batch().count);
+    parallel_for(each.size(), [&](std::size_t i) { each[i] = permute(method, batch().first + i); });
+    Result result;
+    for (const Result& one : each) {
+      result.values.insert(result.values.end(), one.values.begin(), one.values.end());
+      result.fit_seconds += one.fit_seconds;
+      result.predict_seconds += one.predict_seconds;
+    }
+    return result;
+  }
+
+  Result permute(const Method& method, std::size_t permutation) const {
+    Result result;
+    std::vector<Predictions> repeats;
+    dataset().for_each_permuted_repeat(permutation, [&](const Repeat& repeat) {
+      Evaluation evaluation =
+          evaluate_alone(method, repeat, 0, repeat.folds(), {.scores = measures().need_scores()});
+      if (evaluation.failure) std::rethrow_exception(evaluation.failure);
+      repeats.push_back(std::move(evaluation.predictions));
+      result.fit_seconds += evaluation.fit_seconds;
+      result.predict_seconds += evaluation.predict_seconds;
+    });
+    result.values = measures().overall(repeats, classes(), dataset().validation().scheme);
+    return result;
+  }
+};
+
+LoadedDatasets load_datasets(const Experiment& experiment, bool reuse) {
+  LoadedDatasets datasets;
+  std::shared_ptr<const LoadedTable> table;
+  const Component* loaded = nullptr;
+  for (const DatasetSpec& spec : experiment.datasets) {
+    if (loaded == nullptr || loaded->plugin != spec.source.plugin || loaded->values != spec.source.values) {
+      table = std::make_shared<const LoadedTable>(spec.source, reuse);
+      loaded = &spec.source;
+    }
+    datasets.push_back(std::make_unique<const LoadedDataset>(table, spec.validation, experiment.seed));
+  }
+  return datasets;
+}
+
+}  // namespace
+
+struct Study::State : StudyParts {
+  std::mutex mutex;
+  SharedRepeatPtr latest;  // bridges the gap between one task's end and the next one's start
+};
+
+Study::Study(Experiment experiment, const Registry& registry, bool reuse)
+    : state_(std::make_unique<State>()) {
+  State& state = *state_;
+  state.experiment = std::move(experiment);
+  for (const MethodSpec& spec : state.experiment.methods)
+    state.methods.emplace_back(spec, state.experiment.tuning, registry);
+  state.datasets = load_datasets(state.experiment, reuse);
+  // Held from now, so that the first tasks use the splits that planning draws.
+  state.latest = state.datasets.front()->repeat(0);
+  state.plan = make_plan(state.experiment, state.datasets, state.methods, reuse);
+  state.measures.emplace(state.plan.metrics, registry);
+}
+
+Study::~Study() = default;
+
+const Experiment& Study::experiment() const { return state_->experiment; }
+const Plan& Study::plan() const { return state_->plan; }
+
+std::unique_ptr<Task> Study::open(std::size_t dataset, std::size_t batch) {
+  const Batch& planned = state_->plan.datasets.at(dataset).batches.at(batch);
+  if (planned.kind == Batch::Kind::permutations)
+    return std::make_unique<PermutationsTask>(*state_, dataset, batch);
+  SharedRepeatPtr repeat = state_->datasets[dataset]->repeat(planned.repeat - 1);
+  auto task = std::make_unique<FoldsTask>(*state_, dataset, batch, repeat);
+  const std::scoped_lock lock(state_->mutex);
+  state_->latest.swap(repeat);
+  return task;
+}
+
+}  // namespace cleave
