@@ -52,7 +52,10 @@ class GaussianBayes : public Classifier {
   explicit GaussianBayes(Parameters& parameters)
       : shrinkage_(Shrinkage::declare(parameters)), priors_(Priors::declare(parameters)) {}
 
-  void check(const Shape& shape) const override { priors_.check(shape); }
+  void check(const Shape& shape) const override {
+    priors_.check(shape);
+    if (!has_low_rank_form(shape.rows / shape.classes, shape.rows, shape.features)) check_scatter_fits(shape);
+  }
 
   std::size_t memory(const Shape& shape) const override {
     if (has_low_rank_form(shape.rows / shape.classes, shape.rows, shape.features)) {

@@ -13,6 +13,7 @@ class HoKashyap : public TwoClassMethod {
  public:
   explicit HoKashyap(Parameters& parameters);
 
+  void check(const Shape& shape) const override { check_scatter_fits(shape); }
   std::size_t memory(const Shape& shape) const override;
 
  private:

@@ -121,6 +121,7 @@ std::size_t Components::count(std::size_t classes, std::size_t rank) const {
 }
 
 Shape Components::check(Shape shape) const {
+  check_scatter_fits(shape);
   shape.features = count(shape.classes, highest_rank(shape));
   return shape;
 }

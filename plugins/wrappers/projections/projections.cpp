@@ -30,12 +30,13 @@ class PrincipalComponents : public Wrapper {
   }
 
   Shape check(const Shape& shape) const override {
+    check_scatter_fits(shape);
     Shape projected = shape;
     projected.features = most_components(highest_rank(shape));
     return projected;
   }
   std::size_t memory(const Shape& shape) const override {
-    return Frame::memory(shape, check(shape).features);
+    return Frame::memory(shape, most_components(highest_rank(shape)));
   }
 
   ModelPtr fit(const Sample& sample, const Classifier& rest) const override {
