@@ -50,8 +50,13 @@ MarginErrors raise_margins(const arma::rowvec& signs, double rate, arma::mat& va
 HoKashyap::HoKashyap(Parameters& parameters)
     : rate_(parameters.number("rate", 0.9, {.low = 0, .high = 1, .excludes_low = true},
                               "The step by which the margins rise")),
-      max_iterations_(
-          parameters.count("iterations", 2000, {.low = 1}, "The most steps before it is undecided")),
+      max_iterations_(parameters.value({.name = "iterations",
+                                        .type = Parameter::Type::integer,
+                                        .fallback = "auto",
+                                        .range = {.low = 1},
+                                        .words = {"auto"},
+                                        .help = "The most steps before it is undecided; auto is from 1,000 "
+                                                "on large tables to 100,000 on small"})),
       tolerance_(
           parameters.number("tolerance", 1e-6, {.low = 0, .high = 1},
                             "A positive error counts as 0 below this share of the most negative one")) {}
@@ -68,11 +73,15 @@ ModelPtr HoKashyap::fit_class(const Design& design, ClassId second) const {
   arma::rowvec margins(design.size(), arma::fill::ones);
   arma::mat target_sums = design.sum_rows(signs, design.all());
 
+  // A verdict can take tens of thousands of steps, which a small table affords.
+  const std::size_t affordable =
+      std::clamp<std::size_t>(50'000'000 / (design.size() * design.width()), 1000, 100'000);
+  const std::size_t limit = max_iterations_.is_number() ? max_iterations_.count() : affordable;
   arma::mat weights;
   MarginErrors errors;
   Separability verdict = Separability::undecided;
   std::size_t iterations = 0;
-  while (verdict == Separability::undecided && iterations < max_iterations_) {
+  while (verdict == Separability::undecided && iterations < limit) {
     weights = least_squares_weights(*solver, target_sums, design.size());
     arma::mat values = design.values(weights);
     errors = raise_margins(signs, rate_, values, margins);

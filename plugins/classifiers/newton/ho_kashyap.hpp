@@ -20,7 +20,7 @@ class HoKashyap : public TwoClassMethod {
   ModelPtr fit_class(const Design& design, ClassId second) const override;
 
   double rate_;
-  std::size_t max_iterations_;
+  Value max_iterations_;
   double tolerance_;
 };
 
