@@ -1,0 +1,1 @@
+cleave_add_test(family cleave_engine cleave_config cleave_test_support)
