@@ -4,83 +4,139 @@
 #include <cleave/parallel.hpp>
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 
 namespace cleave::online {
 namespace {
+
+struct RowBatch {
+  const double* const* rows;
+  std::span<const std::uint32_t> positions;
+  const ClassId* labels;
+};
+
+// An active function, with all that the loop needs of it in one place.
+struct Slot {
+  std::size_t function;
+  double label;  // of the class that it stands for
+  const double* bias;
+  Tally* tally;
+};
 
 // The scores of `Rows` consecutive rows. Scoring them together reads the weights once for all, and a
 // function is scored again when it changes, so the result is exactly that of taking one row at a time.
 template <class Lanes, std::size_t Rows>
 class Tile {
  public:
-  explicit Tile(Sweep& sweep) : sweep_(sweep), scores_(sweep.active.size() * Rows) {
-    for (const std::size_t f : sweep.active) weights_.push_back(sweep.scored->weights[f]);
+  explicit Tile(Sweep& sweep)
+      : sweep_(sweep), stride_(sweep.scored->weights.stride()), products_(sweep.active.size() * Rows) {
+    slots.reserve(sweep.active.size());
+    weights_.reserve(sweep.active.size());
+    for (const std::size_t f : sweep.active) {
+      slots.push_back(
+          {f, static_cast<double>(f) + sweep.first_class, &sweep.scored->bias[f], &sweep.tallies[f]});
+      weights_.push_back(sweep.scored->weights[f]);
+    }
   }
 
   // A short last tile repeats its last row.
-  [[gnu::always_inline]] void score_rows(const double* const* rows, std::size_t count) {
-    for (std::size_t r = 0; r < Rows; ++r) rows_[r] = rows[std::min(r, count - 1)];
-    constexpr std::size_t group = Rows == 1 ? 4 : 2;
-    std::size_t slot = 0;
-    for (; slot + group <= size(); slot += group) score<group>(slot);
-    for (; slot < size(); ++slot) score<1>(slot);
+  [[gnu::always_inline]] void score_rows(const RowBatch& batch, std::size_t first) {
+    count = std::min(Rows, batch.positions.size() - first);
+    positions_ = &batch.positions[first];
+#pragma GCC unroll 4
+    for (std::size_t r = 0; r < Rows; ++r) {
+      rows_[r] = batch.rows[first + std::min(r, count - 1)];
+      labels[r] = batch.labels[positions_[std::min(r, count - 1)]];
+    }
+    constexpr std::size_t group = Rows == 1 ? 4 : lanes::width<Lanes> / 2;
+    std::size_t s = 0;
+    for (; s + group <= slots.size(); s += group) score<group>(s);
+    for (; s + 2 <= slots.size(); s += 2) score<2>(s);
+    if (s < slots.size()) score<1>(s);
   }
 
-  // A slot is an index among the active functions.
-  [[gnu::always_inline]] std::size_t size() const { return sweep_.active.size(); }
-  [[gnu::always_inline]] double g(std::size_t slot, std::size_t r) const {
-    return scores_[slot * Rows + r] + sweep_.scored->bias[sweep_.active[slot]];
+  [[gnu::always_inline]] const double* products(std::size_t s) const { return &products_[s * Rows]; }
+  [[gnu::always_inline]] double g(std::size_t s, std::size_t r) const {
+    return products(s)[r] + *slots[s].bias;
   }
-  [[gnu::always_inline]] double target(std::size_t slot, ClassId label) const {
-    const bool own = static_cast<ClassId>(sweep_.active[slot]) + sweep_.first_class == label;
-    return static_cast<double>(2 * static_cast<int>(own) - 1);
+  [[gnu::always_inline]] double target(std::size_t s, std::size_t r) const {
+    return std::copysign(1.0, 0.5 - std::abs(slots[s].label - labels[r]));  // 1 if equal, with no branch
   }
 
-  [[gnu::always_inline]] void correct(std::size_t slot, std::size_t r, double amount,
-                                      std::uint32_t position) {
+  [[gnu::always_inline]] void correct(std::size_t s, std::size_t r, double amount) {
     if (sweep_.corrected == nullptr) return;
-    const std::size_t f = sweep_.active[slot];
+    const std::size_t f = slots[s].function;
     add(*sweep_.corrected, f, r, amount);
-    if (sweep_.corrected == sweep_.scored && r + 1 < Rows) score<1>(slot);
-    if (sweep_.lagged != nullptr) add(*sweep_.lagged, f, r, amount * static_cast<double>(sweep_.steps));
-    if (sweep_.after_correction) sweep_.after_correction(f, position);
+    if (Rows > 1 && sweep_.corrected == sweep_.scored) score<1>(s);
+    if (sweep_.lagged != nullptr) add(*sweep_.lagged, f, r, amount * static_cast<double>(sweep_.steps + r));
+    if (sweep_.after_correction) sweep_.after_correction(f, positions_[r]);
   }
+
+  std::vector<Slot> slots;
+  std::size_t count = 0;
+  double labels[Rows] = {};
 
  private:
   template <std::size_t Count>
-  [[gnu::always_inline]] void score(std::size_t slot) {
-    lanes::dot_tile<Lanes, Count, Rows>(&weights_[slot], rows_, sweep_.scored->weights.stride(),
-                                        &scores_[slot * Rows]);
+  [[gnu::always_inline]] void score(std::size_t s) {
+    lanes::dot_tile<Lanes, Count, Rows>(&weights_[s], rows_, stride_, &products_[s * Rows]);
   }
 
   [[gnu::always_inline]] void add(Functions& functions, std::size_t f, std::size_t r, double amount) {
     double* const weights = functions.weights[f];
-    lanes::add_tile<Lanes, 1, 1>(&weights, rows_ + r, &amount, functions.weights.stride());
+    lanes::add_tile<Lanes, 1, 1>(&weights, rows_ + r, &amount, stride_);
     functions.bias[f] += amount;
   }
 
   Sweep& sweep_;
+  std::size_t stride_;
   std::vector<const double*> weights_;
-  std::vector<double> scores_;
+  std::vector<double> products_;
   const double* rows_[Rows] = {};
+  const std::uint32_t* positions_ = nullptr;
 };
 
-// A row is an error when t g(x) <= margin, and then adds rate t x.
+// A row is an error when t g(x) <= margin, and then adds rate t x. The functions are independent, so each
+// tests all four rows at once.
 struct PerceptronRule {
   static constexpr std::size_t rows = 4;
 
+  explicit PerceptronRule(std::size_t functions) : queue(functions * rows + 1) {}
+
+  // A bit for each row.
   template <class Scored>
-  [[gnu::always_inline]] static void apply(Sweep& sweep, Scored& tile, std::size_t r, ClassId label,
-                                           std::uint32_t position) {
-    for (std::size_t slot = 0, count = tile.size(); slot < count; ++slot) {
-      const double t = tile.target(slot, label);
-      if (t * tile.g(slot, r) > sweep.margin) [[likely]] {
-        continue;
-      }
-      ++sweep.tallies[sweep.active[slot]].errors;
-      tile.correct(slot, r, sweep.rate * t, position);
+  [[gnu::always_inline]] static unsigned errors(const Scored& tile, std::size_t s, double margin) {
+    lanes::Narrow g;
+    lanes::load(g, tile.products(s));
+    g += *tile.slots[s].bias;
+    const lanes::Narrow labels{tile.labels[0], tile.labels[1], tile.labels[2], tile.labels[3]};
+    const auto right = (labels == tile.slots[s].label ? g : -g) > margin;
+    const auto bits = ~right & decltype(right){1, 2, 4, 8};
+    const auto pair = __builtin_shufflevector(bits, bits, 0, 1) | __builtin_shufflevector(bits, bits, 2, 3);
+    return static_cast<unsigned>(pair[0] | pair[1]);
+  }
+
+  // Errors are unpredictable, so they join a queue without a branch, and their corrections can overlap.
+  template <class Scored>
+  [[gnu::always_inline]] void apply(const Sweep& sweep, Scored& tile) {
+    const unsigned all_rows = (1U << tile.count) - 1;
+    std::size_t end = 0;
+    const auto enqueue = [this, &end](std::size_t s, unsigned wrong) {
+      queue[end] = {s, wrong};
+      end += static_cast<std::size_t>(wrong != 0);
+    };
+    for (std::size_t s = 0; s < tile.slots.size(); ++s) enqueue(s, errors(tile, s, sweep.margin) & all_rows);
+    for (std::size_t next = 0; next < end; ++next) {
+      const std::size_t s = queue[next].first;
+      const auto r = static_cast<std::size_t>(std::countr_zero(queue[next].second));
+      ++tile.slots[s].tally->errors;
+      tile.correct(s, r, sweep.rate * tile.target(s, r));
+      enqueue(s, errors(tile, s, sweep.margin) & all_rows & (~1U << r));
     }
   }
+
+  std::vector<std::pair<std::size_t, unsigned>> queue;  // a slot, and the rows that it has wrong
 };
 
 // Each rival j with g_j(x) + margin >= g_i(x) loses rate x, and the row's own class i gains it once.
@@ -88,21 +144,21 @@ struct MachineRule {
   static constexpr std::size_t rows = 4;
 
   template <class Scored>
-  [[gnu::always_inline]] static void apply(Sweep& sweep, Scored& tile, std::size_t r, ClassId label,
-                                           std::uint32_t position) {
-    const auto own = static_cast<std::size_t>(label);
-    const double to_beat = tile.g(own, r);
-    bool has_rival = false;
-    for (std::size_t slot = 0, count = tile.size(); slot < count; ++slot) {
-      if ((slot == own) | (tile.g(slot, r) + sweep.margin < to_beat)) [[likely]] {
-        continue;
+  [[gnu::always_inline]] static void apply(const Sweep& sweep, Scored& tile) {
+    for (std::size_t r = 0; r < tile.count; ++r) {
+      const auto own = static_cast<std::size_t>(tile.labels[r]);
+      const double to_beat = tile.g(own, r);
+      std::size_t beaten = 0;
+      for (std::size_t s = 0; s < tile.slots.size(); ++s) {
+        beaten += static_cast<std::size_t>(tile.g(s, r) + sweep.margin < to_beat);
       }
-      has_rival = true;
-      tile.correct(slot, r, -sweep.rate, position);
+      if (beaten + 1 == tile.slots.size()) continue;
+      for (std::size_t s = 0; s < tile.slots.size(); ++s) {
+        if (s != own && tile.g(s, r) + sweep.margin >= to_beat) tile.correct(s, r, -sweep.rate);
+      }
+      ++tile.slots[0].tally->errors;
+      tile.correct(own, r, sweep.rate);
     }
-    if (!has_rival) return;
-    ++sweep.tallies[0].errors;
-    tile.correct(own, r, sweep.rate, position);
   }
 };
 
@@ -111,44 +167,36 @@ struct WidrowHoffRule {
   static constexpr std::size_t rows = 1;
 
   template <class Scored>
-  [[gnu::always_inline]] static void apply(Sweep& sweep, Scored& tile, std::size_t r, ClassId label,
-                                           std::uint32_t position) {
+  [[gnu::always_inline]] static void apply(const Sweep& sweep, Scored& tile) {
     const double rate =
         sweep.divides_rate_by_step ? sweep.rate / static_cast<double>(sweep.steps + 1) : sweep.rate;
-    for (std::size_t slot = 0, count = tile.size(); slot < count; ++slot) {
-      const double residual = tile.target(slot, label) - tile.g(slot, r);
-      sweep.tallies[sweep.active[slot]].loss += residual * residual;
-      tile.correct(slot, r, rate * residual, position);
+    for (std::size_t s = 0; s < tile.slots.size(); ++s) {
+      const double residual = tile.target(s, 0) - tile.g(s, 0);
+      tile.slots[s].tally->loss += residual * residual;
+      tile.correct(s, 0, rate * residual);
     }
   }
 };
 
-struct RowBatch {
-  const double* const* rows;
-  std::span<const std::uint32_t> positions;
-  const ClassId* labels;
-};
-
 // Shuffled rows lie anywhere, so the processor cannot guess which come next.
-[[gnu::always_inline]] inline void fetch_ahead(const RowBatch& batch, std::size_t i, std::size_t stride) {
-  constexpr std::size_t distance = 12;
-  if (i + distance >= batch.positions.size()) return;
-  const double* row = batch.rows[i + distance];
-  for (std::size_t j = 0; j < stride && j < 128; j += 8) __builtin_prefetch(row + j);
-  __builtin_prefetch(batch.labels + batch.positions[i + distance]);
+template <std::size_t Rows>
+[[gnu::always_inline]] inline void fetch_ahead(const RowBatch& batch, std::size_t first, std::size_t stride) {
+  const std::size_t next = first + 12;
+  if (next + Rows > batch.positions.size()) return;
+  for (std::size_t j = 0; j < stride && j < 128; j += 8) {
+#pragma GCC unroll 4
+    for (std::size_t r = 0; r < Rows; ++r) __builtin_prefetch(batch.rows[next + r] + j);
+  }
 }
 
 template <class Lanes, class Policy>
-[[gnu::always_inline]] inline void sweep_with(Sweep& sweep, const RowBatch& batch) {
+[[gnu::always_inline]] inline void sweep_with(Policy policy, Sweep& sweep, const RowBatch& batch) {
   Tile<Lanes, Policy::rows> tile(sweep);
   for (std::size_t first = 0; first < batch.positions.size(); first += Policy::rows) {
-    const std::size_t count = std::min(Policy::rows, batch.positions.size() - first);
-    tile.score_rows(batch.rows + first, count);
-    for (std::size_t r = 0; r < count; ++r, ++sweep.steps) {
-      fetch_ahead(batch, first + r, sweep.scored->weights.stride());
-      const std::uint32_t position = batch.positions[first + r];
-      Policy::apply(sweep, tile, r, batch.labels[position], position);
-    }
+    fetch_ahead<Policy::rows>(batch, first, sweep.scored->weights.stride());
+    tile.score_rows(batch, first);
+    policy.apply(sweep, tile);
+    sweep.steps += tile.count;
   }
 }
 
@@ -156,11 +204,11 @@ template <class Lanes>
 [[gnu::always_inline]] inline void sweep_by_rule(Sweep& sweep, const RowBatch& batch) {
   switch (sweep.rule) {
     case Rule::perceptron:
-      return sweep_with<Lanes, PerceptronRule>(sweep, batch);
+      return sweep_with<Lanes>(PerceptronRule(sweep.active.size()), sweep, batch);
     case Rule::linear_machine:
-      return sweep_with<Lanes, MachineRule>(sweep, batch);
+      return sweep_with<Lanes>(MachineRule(), sweep, batch);
     case Rule::widrow_hoff:
-      return sweep_with<Lanes, WidrowHoffRule>(sweep, batch);
+      return sweep_with<Lanes>(WidrowHoffRule(), sweep, batch);
   }
 }
 

@@ -31,15 +31,33 @@ template <class Lanes>
   std::memcpy(to, &from, sizeof(Lanes));
 }
 
-[[gnu::always_inline]] inline double sum(const Narrow& lanes) {
-  const auto pair = __builtin_shufflevector(lanes, lanes, 0, 1) + __builtin_shufflevector(lanes, lanes, 2, 3);
-  return pair[0] + pair[1];
+[[gnu::always_inline]] inline void fold(Narrow& to, const Narrow& from) { to = from; }
+
+[[gnu::always_inline]] inline void fold(Narrow& to, const Wide& from) {
+  to = __builtin_shufflevector(from, from, 0, 1, 2, 3) + __builtin_shufflevector(from, from, 4, 5, 6, 7);
 }
 
-[[gnu::always_inline]] inline double sum(const Wide& lanes) {
-  const Narrow half =
-      __builtin_shufflevector(lanes, lanes, 0, 1, 2, 3) + __builtin_shufflevector(lanes, lanes, 4, 5, 6, 7);
-  return sum(half);
+// out[i] = the sum of the lanes of vectors[i], in the same order however many there are.
+template <class Lanes, std::size_t Count>
+[[gnu::always_inline]] inline void sum_lanes(const Lanes (&vectors)[Count], double* out) {
+  Narrow v[Count];
+#pragma GCC unroll 32
+  for (std::size_t i = 0; i < Count; ++i) fold(v[i], vectors[i]);
+  if constexpr (Count % 4 == 0) {
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < Count; i += 4) {
+      const Narrow even = __builtin_shufflevector(v[i], v[i + 2], 0, 1, 4, 5) +
+                          __builtin_shufflevector(v[i], v[i + 2], 2, 3, 6, 7);
+      const Narrow odd = __builtin_shufflevector(v[i + 1], v[i + 3], 0, 1, 4, 5) +
+                         __builtin_shufflevector(v[i + 1], v[i + 3], 2, 3, 6, 7);
+      const Narrow sums =
+          __builtin_shufflevector(even, odd, 0, 4, 2, 6) + __builtin_shufflevector(even, odd, 1, 5, 3, 7);
+      store(out + i, sums);
+    }
+  } else {
+#pragma GCC unroll 32
+    for (std::size_t i = 0; i < Count; ++i) out[i] = (v[i][0] + v[i][2]) + (v[i][1] + v[i][3]);
+  }
 }
 
 // out[a * B + b] = left[a] . right[b]. Every product is summed in the same order, whatever A and B are.
@@ -59,8 +77,7 @@ template <class Lanes, std::size_t A, std::size_t B>
       for (std::size_t b = 0; b < B; ++b) sums[a * B + b] += w * x[b];
     }
   }
-#pragma GCC unroll 32
-  for (std::size_t i = 0; i < A * B; ++i) out[i] = sum(sums[i]);
+  sum_lanes(sums, out);
 }
 
 // targets[a] += the sum over b of amounts[a * B + b] rows[b]
