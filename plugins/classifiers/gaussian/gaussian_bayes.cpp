@@ -1,4 +1,4 @@
-#include "class_gaussian.hpp"
+#include "estimate.hpp"
 
 #include <cleave/class_positions.hpp>
 #include <cleave/plugin.hpp>
@@ -13,7 +13,7 @@ class GaussianModel : public Model {
   GaussianModel(std::vector<Gaussian> classes, bool has_probabilities)
       : classes_(std::move(classes)), has_probabilities_(has_probabilities) {}
   explicit GaussianModel(const Value& saved) : has_probabilities_(saved.at("probabilities").flag()) {
-    for (const Value& entry : saved.at("classes").list()) classes_.push_back(Gaussian::load(entry));
+    for (const Value& entry : saved.at("classes").list()) classes_.emplace_back(entry);
     if (classes_.size() < 2) throw InputError("a Gaussian model needs two classes or more");
   }
 
@@ -72,7 +72,7 @@ class GaussianBayes : public Classifier {
     std::size_t singular = 0;
     for (std::size_t k = 0; k < sample.classes(); ++k) {
       FittedGaussian fitted = fit_gaussian(sample, static_cast<ClassId>(k), positions[k], shrinkage_);
-      fitted.gaussian.constant += log_priors(k);
+      fitted.gaussian.add_log_prior(log_priors(k));
       classes.push_back(std::move(fitted.gaussian));
       shrinkage = std::max(shrinkage, fitted.shrinkage);
       singular += static_cast<std::size_t>(fitted.singular);

@@ -1,6 +1,8 @@
 #include <cleave/padded_rows.hpp>
 #include <cleave/sample.hpp>
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstring>
 #include <new>
@@ -12,6 +14,13 @@ constexpr std::align_val_t row_alignment{64};
 
 std::size_t padded_length(std::size_t length) { return (length + 7) / 8 * 8; }
 
+// Large pages make a big array several times quicker to touch first, and to read in shuffled order.
+void ask_for_large_pages(void* start, std::size_t bytes) {
+  constexpr std::size_t large_page = std::size_t{2} << 20U;
+  if (std::align(large_page, large_page, start, bytes) != nullptr)
+    madvise(start, bytes / large_page * large_page, MADV_HUGEPAGE);
+}
+
 }  // namespace
 
 PaddedRows::PaddedRows(std::size_t count, std::size_t length)
@@ -19,6 +28,7 @@ PaddedRows::PaddedRows(std::size_t count, std::size_t length)
       length_(length),
       stride_(padded_length(length)),
       numbers_(static_cast<double*>(::operator new(bytes(count, length), row_alignment))) {
+  ask_for_large_pages(numbers_.get(), bytes(count, length));
   std::fill_n(numbers_.get(), count_ * stride_, 0.0);
 }
 

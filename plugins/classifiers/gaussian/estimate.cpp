@@ -1,6 +1,4 @@
-#include "class_gaussian.hpp"
-
-#include <cleave/errors.hpp>
+#include "estimate.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -91,7 +89,7 @@ FittedGaussian fit_full(const ClassRows& rows, const Shrinkage& shrinkage) {
       covariance.factor.log_determinant() + log_determinant_of_constants(sample, added);
   arma::mat directions = covariance.factor.unwhiten(arma::eye(features, features));
   directions.rows(arma::find(sample.total_squares() == 0)).zeros();
-  return {{Affine::dense(std::move(directions), rows.mean()), {}, -log_determinant / 2},
+  return {{rows.mean(), directions, {}, -log_determinant / 2},
           amount,
           covariance.singular};
 }
@@ -127,42 +125,12 @@ FittedGaussian fit_low_rank(const ClassRows& rows, const Shrinkage& shrinkage) {
   u.each_col() %= roots;
   const arma::vec variances = arma::nonzeros(shrunk.added);
   const double log_determinant = arma::accu(arma::log(variances)) + factor->log_determinant() + of_constants;
-  return {{Affine::dense(factor->whiten(u.t()).t(), rows.mean()), arma::square(roots), -log_determinant / 2},
+  return {{rows.mean(), factor->whiten(u.t()).t(), arma::square(roots), -log_determinant / 2},
           shrunk.amount,
           singular};
 }
 
 }  // namespace
-
-arma::rowvec Gaussian::scores(const arma::mat& rows) const {
-  const arma::mat mapped = map.apply(rows);
-  const arma::vec& mean = map.centre();
-  arma::rowvec result(rows.n_cols);
-  for (std::size_t i = 0; i < rows.n_cols; ++i) {
-    double squares = 0;
-    for (std::size_t j = 0; j < mapped.n_rows; ++j) squares += mapped.at(j, i) * mapped.at(j, i);
-    double diagonal = 0;
-    for (std::size_t j = 0; j < precision.n_elem; ++j) {
-      const double residual = rows.at(j, i) - mean[j];
-      diagonal += precision[j] * residual * residual;
-    }
-    result[i] = constant - (precision.is_empty() ? squares : diagonal - squares) / 2;
-  }
-  return result;
-}
-
-Value Gaussian::save() const {
-  return Value::Map{{"map", map.save()}, {"precision", list_value(precision)}, {"constant", constant}};
-}
-
-Gaussian Gaussian::load(const Value& saved) {
-  Gaussian loaded{Affine::load(saved.at("map")), arma::vec(saved.at("precision").numbers()),
-                  saved.at("constant").number()};
-  if (!loaded.precision.is_empty() && loaded.precision.n_elem != loaded.map.inputs()) {
-    throw InputError("a Gaussian's precision and mean differ in length");
-  }
-  return loaded;
-}
 
 bool has_low_rank_form(std::size_t class_rows, std::size_t rows, std::size_t features) {
   return features > rows || features > 4 * class_rows;

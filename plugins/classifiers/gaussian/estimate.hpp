@@ -1,22 +1,12 @@
 #pragma once
 
+#include "gaussian.hpp"
+
 #include <cleave/covariance.hpp>
 
 #include <span>
 
 namespace cleave::gaussian {
-
-// With r = x - mean, the squared Mahalanobis distance is |A r|^2. For a class with far fewer rows than
-// features it is sum_j precision_j r_j^2 - |A r|^2 instead, where A has only as many outputs as those rows.
-struct Gaussian {
-  Affine map;           // A, centred on the mean
-  arma::vec precision;  // empty in the first form
-  double constant = 0;  // the score at the mean
-
-  arma::rowvec scores(const arma::mat& rows) const;  // constant - distance / 2
-  Value save() const;
-  static Gaussian load(const Value& saved);
-};
 
 struct FittedGaussian {
   Gaussian gaussian;  // with the constant -log det(covariance) / 2

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cleave/padded_rows.hpp>
+#include <cleave/value.hpp>
+
+#include <armadillo>
+
+namespace cleave::gaussian {
+
+// One class's score, constant - distance / 2. With r = x - mean, the squared Mahalanobis distance is
+// |W'r|^2. For a class with far fewer rows than features it is sum_j precision_j r_j^2 - |W'r|^2 instead,
+// where W has only as many columns as those rows.
+class Gaussian {
+ public:
+  // `precision` is empty in the first form. Throws InputError if the lengths disagree.
+  Gaussian(arma::vec mean, const arma::mat& directions, arma::vec precision, double constant);
+  explicit Gaussian(const Value& saved);
+
+  void add_log_prior(double log_prior) { constant_ += log_prior; }
+
+  arma::rowvec scores(const arma::mat& rows) const;
+  Value save() const;
+
+ private:
+  arma::vec mean_;
+  PaddedRows directions_;             // made up with zeros to a multiple of 4
+  std::vector<std::size_t> lengths_;  // after which each 4 directions are all 0: W is often triangular
+  arma::vec precision_;
+  double constant_;
+};
+
+}  // namespace cleave::gaussian
