@@ -7,6 +7,6 @@ set_target_properties(cleave PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINA
 target_include_directories(cleave PRIVATE "${PROJECT_SOURCE_DIR}/framework")
 target_compile_definitions(cleave PRIVATE CLEAVE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cleave PRIVATE CLI11::CLI11 cleave_registry)
-foreach(layer config engine store runner analysis conformance authoring)
+foreach(layer config engine store runner analysis modelling conformance authoring)
   target_link_libraries(cleave PRIVATE $<TARGET_NAME_IF_EXISTS:cleave_${layer}>)
 endforeach()

@@ -191,16 +191,10 @@ class Planner {
 
  private:
   void check_metrics(const PlannedDataset& dataset) const {
-    std::vector<Component> metrics = experiment_.metrics;
-    if (std::any_of(methods_.begin(), methods_.end(), std::mem_fn(&Method::is_tuned)))
-      metrics.push_back(experiment_.tuning.metric);
-    for (const Component& metric : metrics) {
-      if (dataset.classes.size() == 2 || !planned_metric(metric).traits.two_classes_only) continue;
-      throw InputError(metric.where,
-                       fmt::format("{} is for two classes, but dataset '{}' has {}", metric.plugin->name,
-                                   dataset.name, dataset.classes.size()),
-                       "use a class-averaged metric, such as macro_recall");
-    }
+    for (const Component& metric : experiment_.metrics)
+      check_metric(metric, dataset.name, dataset.classes.size());
+    if (std::none_of(methods_.begin(), methods_.end(), std::mem_fn(&Method::is_tuned))) return;
+    check_metric(experiment_.tuning.metric, dataset.name, dataset.classes.size());
   }
 
   std::shared_ptr<const Repeat> first_inner_repeat(const PlannedDataset& dataset,
@@ -255,6 +249,14 @@ class Planner {
 };
 
 }  // namespace
+
+void check_metric(const Component& metric, const std::string& dataset, std::size_t classes) {
+  if (classes == 2 || !planned_metric(metric).traits.two_classes_only) return;
+  throw InputError(
+      metric.where,
+      fmt::format("{} is for two classes, but dataset '{}' has {}", metric.plugin->name, dataset, classes),
+      "use a class-averaged metric, such as macro_recall");
+}
 
 std::string infeasibility(const Classifier& classifier, const Shape& shape) {
   try {

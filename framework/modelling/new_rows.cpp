@@ -1,0 +1,25 @@
+#include "modelling/new_rows.hpp"
+
+#include "analysis/text.hpp"
+
+#include <cleave/dataset.hpp>
+
+#include <algorithm>
+
+namespace cleave {
+
+NewRows::NewRows(const ModelAndRows& files, const Registry& registry, std::ostream& notes)
+    : saved(SavedModel::read(files.model, registry)),
+      table(load_table_like(*dataset_for_file(files.rows, files.settings, registry).create<Dataset>(),
+                            saved.encoding)) {
+  for (const std::string& note : table.notes) notes << visible(files.rows.string() + ": " + note) << '\n';
+  std::vector<ClassId> renumbered;
+  for (const std::string& name : table.classes) {
+    const auto found = std::find(saved.classes.begin(), saved.classes.end(), name);
+    renumbered.push_back(found == saved.classes.end() ? no_class
+                                                      : static_cast<ClassId>(found - saved.classes.begin()));
+  }
+  for (ClassId& label : table.labels) label = label == no_class ? no_class : renumbered.at(label);
+}
+
+}  // namespace cleave

@@ -1,0 +1,178 @@
+#include "analysis/files.hpp"
+#include "analysis/gnuplot.hpp"
+#include "engine/chain.hpp"
+#include "modelling/new_rows.hpp"
+
+#include <cleave/anatomy.hpp>
+#include <cleave/random.hpp>
+#include <cleave/training.hpp>
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+namespace cleave {
+namespace {
+
+constexpr std::size_t grid_columns = 360;
+constexpr std::size_t grid_rows = 270;
+constexpr std::size_t most_points = 5000;
+constexpr Colour undecided_colour = 0xb8b8b8;
+
+// Where the rows are drawn: one or two coordinates for each.
+struct Plane {
+  std::function<arma::mat(const arma::mat&)> coordinates;
+  std::vector<std::string> axes;
+  const Model* decider = nullptr;  // of points in the plane, if they determine the class
+};
+
+// Classes for the rows: their labels where the file has them, else the model's predictions.
+struct RowClasses {
+  std::vector<ClassId> shown;
+  std::vector<ClassId> predicted;
+};
+
+RowClasses classes_of_rows(const NewRows& data) {
+  RowClasses classes;
+  for (std::size_t first = 0; first < data.size(); first += data.block()) {
+    const arma::mat rows = data.saved.rows(data.table, first, std::min(first + data.block(), data.size()));
+    const std::vector<ClassId> decided = data.saved.decide(data.saved.model->scores(rows));
+    classes.predicted.insert(classes.predicted.end(), decided.begin(), decided.end());
+  }
+  classes.shown = data.table.labels.empty() ? classes.predicted : data.table.labels;
+  return classes;
+}
+
+Plane plane_of(const Projection& projection, const SavedModel& saved, const std::string& axis,
+               bool shows_model) {
+  const std::size_t components = projection.apply(saved.fill).n_rows;
+  Plane plane{[projection, components](const arma::mat& rows) {
+                return arma::mat(projection.apply(rows).head_rows(std::min<std::size_t>(components, 2)));
+              },
+              {axis + " 1"},
+              shows_model && components <= 2 ? projection.rest : nullptr};
+  if (components > 1) plane.axes.push_back(axis + " 2");
+  return plane;
+}
+
+// Fisher's projection of the file's own rows, for a model that has none.
+ModelPtr fit_discriminant_projection(const NewRows& data, const std::vector<ClassId>& classes,
+                                     const Registry& registry) {
+  Table table = data.table;
+  table.classes = data.saved.classes;
+  table.labels = classes;
+  std::vector<RowId> rows;
+  for (RowId row = 0; row < classes.size(); ++row) {
+    if (classes[row] != no_class) rows.push_back(row);
+  }
+  const auto differs = [&](RowId row) { return classes[row] != classes[rows.front()]; };
+  if (std::none_of(rows.begin(), rows.end(), differs)) {
+    throw InputError(
+        "a discriminant projection needs rows of at least two classes; plot a file with more rows");
+  }
+  const TrainingSet training(LabelledRows(table, true), rows, 0);
+  // With fewer rows than features, an unshrunk projection would draw each class as one point.
+  const Value::Map shrinkage{{"shrinkage", training.sample().is_wide() ? Value("auto") : Value(0)}};
+  const Chain chain{{&registry.at("lda_projection"), shrinkage, {}}, {&registry.at("majority"), {}, {}}};
+  return build_chain(chain, registry).classifier->fit(training.sample());
+}
+
+std::pair<double, double> padded_range(const arma::rowvec& values) {
+  const double margin = values.max() > values.min() ? 0.08 * (values.max() - values.min()) : 1;
+  return {values.min() - margin, values.max() + margin};
+}
+
+void draw_regions(const Model& decider, std::size_t dimensions, Plot& plot) {
+  const PlotSpan extent{{plot.x.range->first, plot.y.range->first},
+                        {plot.x.range->second, plot.y.range->second}};
+  arma::mat cells(2, grid_columns * grid_rows);
+  for (std::size_t i = 0; i < cells.n_cols; ++i) {
+    const std::size_t row = i / grid_columns;
+    cells(0, i) =
+        std::lerp(extent.from.x, extent.to.x, (static_cast<double>(i % grid_columns) + 0.5) / grid_columns);
+    cells(1, i) = std::lerp(extent.from.y, extent.to.y, (static_cast<double>(row) + 0.5) / grid_rows);
+  }
+  const std::vector<ClassId> decided = decider.decide(decider.scores(cells.head_rows(dimensions)));
+  std::vector<Colour> colours(decided.size());
+  for (std::size_t i = 0; i < colours.size(); ++i) {
+    colours[i] =
+        decided[i] == no_class ? undecided_colour : tint(palette(static_cast<std::size_t>(decided[i])), 0.22);
+  }
+  plot.regions(extent, grid_columns, colours);
+  if (std::count(decided.begin(), decided.end(), no_class) > 0)
+    plot.boxes({}, {.colour = undecided_colour, .legend = "undecided"});
+}
+
+// A seeded choice of rows if there are too many to draw, and their places. With one coordinate, each class
+// gets a strip of its own.
+std::pair<std::vector<std::size_t>, arma::mat> place_rows(const NewRows& data, const Plane& plane,
+                                                          const std::vector<ClassId>& classes) {
+  Random random(0);
+  std::vector<std::size_t> rows(data.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  if (rows.size() > most_points) random.shuffle(rows);
+  rows.resize(std::min(rows.size(), most_points));
+  arma::mat places(2, rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const arma::mat place = plane.coordinates(data.saved.rows(data.table, rows[i], rows[i] + 1));
+    places.col(i) =
+        arma::vec{place[0], place.n_elem > 1 ? place[1] : classes[rows[i]] + 0.6 * (random.uniform() - 0.5)};
+  }
+  return {std::move(rows), std::move(places)};
+}
+
+void draw_rows(const std::vector<std::string>& names, const RowClasses& classes,
+               const std::vector<std::size_t>& rows, const arma::mat& places, Plot& plot) {
+  std::vector<std::vector<PlotPoint>> by_class(names.size() + 1);
+  std::vector<PlotPoint> wrong;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const ClassId k = classes.shown[rows[i]];
+    by_class[k == no_class ? names.size() : static_cast<std::size_t>(k)].push_back(
+        {places(0, i), places(1, i)});
+    if (k != no_class && k != classes.predicted[rows[i]]) wrong.push_back({places(0, i), places(1, i)});
+  }
+  const double size = rows.size() > 1000 ? 0.6 : 1;
+  if (!wrong.empty())
+    plot.points(wrong, {.legend = "not predicted correctly", .size = 2 * size, .opacity = 0.3});
+  for (std::size_t k = 0; k < names.size(); ++k)
+    plot.points(by_class[k], {.colour = palette(k), .legend = names[k], .marker = k, .size = size});
+  if (!by_class.back().empty())
+    plot.points(by_class.back(), {.colour = grey_colour, .legend = "no class", .size = size});
+}
+
+}  // namespace
+
+void save_model_plot(const ModelAndRows& files, const Registry& registry, const std::filesystem::path& output,
+                     std::ostream& notes) {
+  const FigureFormat format = figure_format(output.extension().string());
+  check_output_file(output, {files.model, files.rows});
+  const NewRows data(files, registry, notes);
+  const SavedModel& saved = data.saved;
+  const RowClasses classes = classes_of_rows(data);
+
+  ModelPtr own_projection;
+  Plane plane{[](const arma::mat& rows) { return rows; }, saved.features, saved.model.get()};
+  if (const std::optional<Projection> projection = find_projection(*saved.model);
+      projection && saved.features.size() > 2) {
+    plane = plane_of(*projection, saved, "component", true);
+  } else if (saved.features.size() > 2) {
+    own_projection = fit_discriminant_projection(data, classes.shown, registry);
+    plane = plane_of(find_projection(*own_projection).value(), saved, "discriminant", false);
+    notes << "the model has no projection, so the rows are shown on their own Fisher discriminants\n";
+  }
+
+  const auto [rows, places] = place_rows(data, plane, classes.shown);
+  if (rows.size() < data.size())
+    notes << fmt::format("drawing {} of the {} rows\n", rows.size(), data.size());
+  Plot plot;
+  plot.title = fmt::format("{} on {}", saved.method, saved.dataset);
+  plot.x = {.label = plane.axes[0], .range = padded_range(places.row(0))};
+  plot.y = {.label = plane.axes.size() > 1 ? plane.axes[1] : "", .range = padded_range(places.row(1))};
+  for (std::size_t k = 0; plane.axes.size() == 1 && k < saved.classes.size(); ++k)
+    plot.y.ticks.emplace_back(k, saved.classes[k]);
+  if (plane.decider != nullptr) draw_regions(*plane.decider, plane.axes.size(), plot);
+  draw_rows(saved.classes, classes, rows, places, plot);
+  write_file(output, draw({&plot, 1}, format).front());
+}
+
+}  // namespace cleave

@@ -1,0 +1,137 @@
+#include "analysis/text.hpp"
+#include "modelling/new_rows.hpp"
+
+#include <cleave/anatomy.hpp>
+#include <cleave/parallel.hpp>
+
+#include <fmt/compile.h>
+
+#include <array>
+
+namespace cleave {
+namespace {
+
+// The numbers printed after each row's class.
+struct ShownColumns {
+  std::vector<std::string> names;
+  std::function<arma::mat(const arma::mat& rows, const arma::mat& scores)> values;
+};
+
+std::vector<std::string> prefixed_names(const std::string& prefix, std::vector<std::string> names) {
+  for (std::string& name : names) name.insert(0, prefix);
+  return names;
+}
+
+ShownColumns distance_columns(const SavedModel& saved, const Location& where) {
+  const std::optional<Hyperplanes> planes = find_hyperplanes(*saved.model, saved.classes);
+  if (!planes)
+    throw InputError(where, "the model is not linear in the features, so it has no distances",
+                     "use --show scores");
+  const arma::vec lengths = arma::sqrt(arma::sum(arma::square(planes->functions.weights()), 0)).t();
+  if (lengths.min() == 0)
+    throw InputError(where, "a function has no weight on any feature, so it has no hyperplane",
+                     "use --show scores");
+  return {planes->names.size() == 1 ? std::vector<std::string>{"distance"}
+                                    : prefixed_names("distance_", planes->names),
+          [planes, lengths](const arma::mat& rows, const arma::mat&) {
+            return arma::mat(planes->functions.apply(rows).each_col() / lengths);
+          }};
+}
+
+ShownColumns projection_columns(const SavedModel& saved, const Location& where) {
+  const std::optional<Projection> projection = find_projection(*saved.model);
+  if (!projection)
+    throw InputError(where, "the model has no projection",
+                     "fit a chain with lda_projection, mmc, trace_ratio or pca");
+  ShownColumns columns{
+      {}, [projection](const arma::mat& rows, const arma::mat&) { return projection->apply(rows); }};
+  const std::size_t components = projection->apply(saved.fill).n_rows;
+  for (std::size_t k = 1; k <= components; ++k) columns.names.push_back("component_" + std::to_string(k));
+  return columns;
+}
+
+ShownColumns shown_columns(const SavedModel& saved, Shown shown, const Location& where) {
+  if (shown == Shown::distances) return distance_columns(saved, where);
+  if (shown == Shown::projection) return projection_columns(saved, where);
+  const Model& model = *saved.model;
+  const arma::mat sample_scores = model.scores(saved.fill);
+  const bool has_probabilities = !model.log_probabilities(sample_scores).is_empty();
+  if (shown == Shown::probabilities && !has_probabilities)
+    throw InputError(where, "the model has no probabilities", "use --show scores");
+  if (shown != Shown::scores && has_probabilities) {
+    return {prefixed_names("probability_", saved.classes),
+            [&model](const arma::mat&, const arma::mat& scores) {
+              return arma::mat(arma::exp(model.log_probabilities(scores)));
+            }};
+  }
+  return {
+      sample_scores.n_rows == 1 ? std::vector<std::string>{"score"} : prefixed_names("score_", saved.classes),
+      [](const arma::mat&, const arma::mat& scores) { return scores; }};
+}
+
+struct PredictedBlock {
+  std::string lines;
+  std::size_t labelled = 0;
+  std::size_t correct = 0;
+};
+
+PredictedBlock predict_block(const NewRows& data, const ShownColumns& columns,
+                             const std::vector<std::string>& class_fields, std::size_t first) {
+  const arma::mat rows = data.saved.rows(data.table, first, std::min(first + data.block(), data.size()));
+  const arma::mat scores = data.saved.model->scores(rows);
+  if (!scores.is_finite()) {
+    const auto row = static_cast<RowId>(first + arma::uvec(arma::find_nonfinite(scores))[0] / scores.n_rows);
+    throw InputError(fmt::format("row {} is too far out for the model: its score is not finite",
+                                 data.table.row_number(row)));
+  }
+  const std::vector<ClassId> decided = data.saved.decide(scores);
+  const arma::mat values = columns.values(rows, scores);
+  PredictedBlock block;
+  std::array<char, 32> number{};
+  for (std::size_t i = 0; i < decided.size(); ++i) {
+    block.lines += std::to_string(data.table.row_number(static_cast<RowId>(first + i))) + ',';
+    if (decided[i] != no_class) block.lines += class_fields[decided[i]];
+    for (std::size_t k = 0; k < values.n_rows; ++k)
+      block.lines.append(number.data(), fmt::format_to(number.data(), FMT_COMPILE(",{}"), values.at(k, i)));
+    block.lines += '\n';
+    if (data.table.labels.empty() || data.table.labels[first + i] == no_class) continue;
+    ++block.labelled;
+    block.correct += decided[i] == data.table.labels[first + i] ? 1 : 0;
+  }
+  return block;
+}
+
+}  // namespace
+
+void print_predictions(const ModelAndRows& files, const Registry& registry, Shown shown, std::ostream& out,
+                       std::ostream& notes) {
+  const NewRows data(files, registry, notes);
+  const ShownColumns columns = shown_columns(data.saved, shown, {files.model.string()});
+  std::string header = "row,predicted";
+  for (const std::string& name : columns.names) append_csv_field(header += ',', name);
+  std::vector<std::string> class_fields;
+  for (const std::string& name : data.saved.classes) append_csv_field(class_fields.emplace_back(), name);
+  if (columns.names.size() == 1 && shown != Shown::projection)
+    notes << "values above 0 mean " << visible(data.saved.classes.back()) << '\n';
+
+  out << header << '\n';
+  PredictedBlock total;
+  constexpr std::size_t blocks_at_once = 64;
+  for (std::size_t first = 0; first < data.size() && out; first += blocks_at_once * data.block()) {
+    std::vector<PredictedBlock> blocks(
+        std::min(blocks_at_once, (data.size() - first + data.block() - 1) / data.block()));
+    parallel_for(blocks.size(), [&](std::size_t i) {
+      blocks[i] = predict_block(data, columns, class_fields, first + i * data.block());
+    });
+    for (const PredictedBlock& block : blocks) {
+      out << block.lines;
+      total.labelled += block.labelled;
+      total.correct += block.correct;
+    }
+  }
+  if (total.labelled > 0)
+    notes << fmt::format("{} of the {} with a known class are predicted correctly\n", total.correct,
+                         counted(total.labelled, "row"));
+}
+
+}  // namespace cleave

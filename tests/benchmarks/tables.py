@@ -1,0 +1,86 @@
+"""The benchmark's tables, saved as .npy files for both sides on first use."""
+
+from __future__ import annotations
+
+import gzip
+import subprocess
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from sklearn import datasets
+
+Array = Any  # a NumPy array
+Labelled = tuple[Array, Array]
+FASHION = Path("/usr/share/datasets/fashion-mnist")
+
+
+def fashion() -> Labelled:
+    def numbers(kind: str, header: int) -> Array:
+        files = [FASHION / f"{part}-{kind}-ubyte.gz" for part in ("train", "t10k")]
+        return np.concatenate(
+            [np.frombuffer(gzip.decompress(f.read_bytes()), np.uint8, offset=header) for f in files]
+        )
+
+    return numbers("images-idx3", 16).reshape(-1, 784), numbers("labels-idx1", 8)
+
+
+def mlbench(name: str) -> Labelled:
+    script = f"""
+        data({name}, package = "mlbench"); t <- {name}; label <- if ("lettr" %in% names(t)) 1 else ncol(t)
+        x <- sapply(t[-label], function(column) as.numeric(as.character(column)))
+        write.table(cbind(x, as.integer(t[[label]])), row.names = FALSE, col.names = FALSE)"""
+    printed = subprocess.run(["Rscript", "-e", script], check=True, capture_output=True, text=True).stdout
+    table = np.loadtxt(printed.splitlines())
+    return table[:, :-1], table[:, -1]
+
+
+def gaussians(rows: int, features: int, classes: int, spread: float) -> Labelled:
+    random = np.random.default_rng(0)
+    labels = random.permutation(rows) % classes
+    return random.normal(size=(rows, features)) + spread * random.normal(size=(classes, features))[
+        labels
+    ], labels
+
+
+MAKERS: dict[str, Callable[[], Labelled]] = {
+    "fashion": fashion,
+    "million": partial(gaussians, 1_000_000, 50, 5, 0.3),
+    "wide": partial(gaussians, 200, 20_000, 4, 0.04),
+    "iris": partial(datasets.load_iris, return_X_y=True),
+    "wine": partial(datasets.load_wine, return_X_y=True),
+    "wdbc": partial(datasets.load_breast_cancer, return_X_y=True),
+    "digits": partial(datasets.load_digits, return_X_y=True),
+    "letter": partial(mlbench, "LetterRecognition"),
+    "dna": partial(mlbench, "DNA"),
+    "satellite": partial(mlbench, "Satellite"),
+    "sonar": partial(mlbench, "Sonar"),
+    "vehicle": partial(mlbench, "Vehicle"),
+    "pima": partial(mlbench, "PimaIndiansDiabetes"),
+    "glass": partial(mlbench, "Glass"),
+    "ionosphere": partial(mlbench, "Ionosphere"),
+}
+
+
+def npy_files(folder: Path, name: str) -> tuple[Path, Path]:
+    """The files of a table's rows and labels."""
+    rows, labels = folder / f"{name}.npy", folder / f"{name}-labels.npy"
+    if not labels.exists():
+        x, y = MAKERS[name]()
+        np.save(rows, np.ascontiguousarray(x))
+        np.save(labels, y.astype(np.int32))
+    return rows, labels
+
+
+def large_csv(folder: Path) -> Path:
+    """The million rows as text, with six decimals and their class."""
+    path = folder / "million.csv"
+    if not path.exists():
+        rows, labels = (np.load(file) for file in npy_files(folder, "million"))
+        partial_file = path.with_suffix(".partial")
+        pl.DataFrame(rows).with_columns(pl.Series("class", labels)).write_csv(partial_file, float_precision=6)
+        partial_file.rename(path)
+    return path

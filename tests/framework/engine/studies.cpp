@@ -1,0 +1,76 @@
+#include "studies.hpp"
+
+#include <cleave/parallel.hpp>
+#include <cleave/random.hpp>
+
+#include <fmt/core.h>
+#include <tbb/global_control.h>
+#include <tbb/task_arena.h>
+#include <catch2/catch.hpp>
+
+#include <cmath>
+
+namespace cleave::engine_test {
+namespace {
+
+Study study_of(const testing::Scratch& folder, const std::string& config, bool reuse) {
+  static Registry registry = Registry::standard();
+  use_single_threaded_blas();
+  return {read_experiment(folder.write("e.yaml", config), registry), registry, reuse};
+}
+
+}  // namespace
+
+std::vector<std::vector<double>> Blobs::values() const {
+  Random random(seed);
+  std::vector<std::vector<double>> cells(rows, std::vector<double>(features));
+  for (std::size_t i = 0; i < rows; ++i) {
+    for (std::size_t j = 0; j < features; ++j)
+      cells[i][j] = 2 + random.normal() + (j % classes == i % classes ? separation : 0);
+  }
+  return cells;
+}
+
+void Blobs::write(const testing::Scratch& folder, const std::vector<std::vector<double>>& cells) const {
+  std::string text;
+  for (std::size_t j = 0; j < features; ++j) text += fmt::format("x{},", j);
+  text += folds > 0 ? "fold,class\n" : "class\n";
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    for (const double cell : cells[i]) text += std::isnan(cell) ? "NA," : fmt::format("{},", cell);
+    if (folds > 0) text += fmt::format("{},", i / classes % folds);
+    text += fmt::format("c{}\n", i % classes);
+  }
+  folder.write("d.csv", text);
+}
+
+Plan plan_of(const testing::Scratch& folder, const std::string& config, bool reuse) {
+  return study_of(folder, config, reuse).plan();
+}
+
+Results compute_all(const testing::Scratch& folder, const std::string& config, bool reuse, int threads) {
+  const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism,
+                                    static_cast<std::size_t>(threads));
+  Study study = study_of(folder, config, reuse);
+  const std::size_t batches = study.plan().datasets.front().batches.size();
+  Results results(study.plan().methods.size(), std::vector<Result>(batches));
+  tbb::task_arena(threads).execute([&] {
+    parallel_for(batches, [&](std::size_t batch) {
+      const std::unique_ptr<Task> task = study.open(0, batch);
+      parallel_for(results.size(),
+                   [&](std::size_t method) { results[method][batch] = task->compute(method); });
+    });
+  });
+  return results;
+}
+
+Predictions joined(const std::vector<Result>& results) {
+  Predictions all;
+  for (const Result& result : results) {
+    INFO(result.message);
+    REQUIRE(result.status == Result::Status::done);
+    append(all, result.predictions);
+  }
+  return all;
+}
+
+}  // namespace cleave::engine_test

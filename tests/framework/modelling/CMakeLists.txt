@@ -1,0 +1,1 @@
+cleave_add_test(modelling cleave_test_support)

@@ -1,0 +1,1 @@
+cleave_add_test(sdk cleave::sdk)
