@@ -24,3 +24,11 @@ target_link_libraries(cleave_sdk PUBLIC ${OPENBLAS_LIBRARY} fmt::fmt PRIVATE TBB
 target_compile_definitions(cleave_sdk PRIVATE $<$<BOOL:${CLEAVE_XXHASH_DISPATCH}>:CLEAVE_XXHASH_DISPATCH>)
 target_link_options(cleave_sdk PRIVATE
   LINKER:--no-undefined LINKER:-Bsymbolic-functions "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+
+# For reading data. ICU is not linked: src/table/unicode.cpp loads it on first use.
+find_package(BZip2 REQUIRED)
+find_package(ICU REQUIRED COMPONENTS i18n)
+find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
+find_library(DEFLATE_LIBRARY deflate REQUIRED)
+target_include_directories(cleave_sdk SYSTEM PRIVATE ${ICU_INCLUDE_DIRS} ${FAST_FLOAT_INCLUDE_DIR})
+target_link_libraries(cleave_sdk PRIVATE BZip2::BZip2 ${DEFLATE_LIBRARY} ${CMAKE_DL_LIBS})

@@ -53,7 +53,7 @@ RawTable text_table(std::string file, std::vector<std::string> names,
 // Numbers, which are not copied.
 RawTable number_table(std::string file, Matrix numbers, std::vector<std::string> names = {});
 
-// A table for RawTable::labels, groups or folds.
-std::shared_ptr<const RawTable> text_column(std::string file, const std::vector<std::string>& cells);
+// One column of names, in which only an empty cell is missing.
+RawTable text_column(std::string file, const std::vector<std::string>& cells);
 
 }  // namespace cleave

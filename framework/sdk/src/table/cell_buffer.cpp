@@ -1,0 +1,66 @@
+#include <cleave/cells.hpp>
+#include <cleave/memory.hpp>
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace cleave {
+namespace {
+
+// Advises the kernel about the whole pages within some bytes.
+void advise_pages(std::byte* first, std::size_t bytes, int advice) {
+  static const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  void* start = first;
+  if (std::align(page, page, start, bytes) != nullptr) madvise(start, bytes / page * page, advice);
+}
+
+}  // namespace
+
+void check_shape(const Location& where, std::size_t rows, std::size_t columns) {
+  if (columns > max_columns) {
+    throw InputError(where, fmt::format("{} columns are more than the limit of {}", columns, max_columns),
+                     "data is held dense, so select or hash the features first");
+  }
+  if (rows > max_rows) {
+    throw InputError(where, fmt::format("{} rows are more than the limit of {}", rows, max_rows),
+                     "take a sample of the rows");
+  }
+}
+
+CellBuffer::CellBuffer(const Location& where, std::size_t rows, std::size_t columns, NumberType type)
+    : type_(type), row_bytes_(columns * byte_size(type)) {
+  check_shape(where, rows, columns);
+  const std::size_t bytes = rows * row_bytes_;
+  const bool large = bytes >= std::size_t{4} << 20U;
+  if (!large || bytes <= memory_limit() / 10 * 9) {
+    memory_.reset(static_cast<std::byte*>(std::calloc(std::max<std::size_t>(bytes, 1), 1)), std::free);
+  }
+  if (!memory_) {
+    throw InputError(
+        where,
+        fmt::format("{} rows of {} columns need {:.1f} GB, which does not fit in {:.1f} GB of memory", rows,
+                    columns, static_cast<double>(bytes) / 1e9, static_cast<double>(memory_limit()) / 1e9),
+        "drop columns or rows, or save the table as .npy, which is mapped and may exceed memory");
+  }
+  if (large) advise_pages(memory_.get(), bytes, MADV_HUGEPAGE);
+}
+
+Matrix CellBuffer::matrix(std::size_t rows) const {
+  const Matrix::Part part{.owner = memory_,
+                          .data = memory_.get(),
+                          .type = type_,
+                          .rows = rows,
+                          .row_stride = row_bytes_,
+                          .column_stride = byte_size(type_)};
+  return {row_bytes_ / byte_size(type_), std::vector{part}};
+}
+
+void CellBuffer::discard(std::size_t first, std::size_t last) const {
+  if (memory_) advise_pages(row<std::byte>(first), (last - first) * row_bytes_, MADV_DONTNEED);
+}
+
+}  // namespace cleave

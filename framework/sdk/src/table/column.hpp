@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cleave/raw_table.hpp>
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace cleave::tabular {
+
+using RawTablePtr = std::shared_ptr<const RawTable>;
+
+// One column of a raw table.
+struct Column {
+  RawTablePtr table;
+  std::size_t index = 0;
+
+  const RawColumn& raw() const { return table->columns[index]; }
+
+  // Calls visit(first row, cells) for consecutive runs of rows.
+  void for_each_run(const std::function<void(std::size_t, std::span<const double>)>& visit) const;
+
+  // A NaN in a mapped file may have any bits, so they count only in a column that has words.
+  bool is_word(double cell) const { return raw().has_words && Words::is_word(cell); }
+  const std::string& word(double cell) const { return table->words[Words::index_of(cell)].word(cell); }
+
+  // "column 'height'", or "column 3" if it has no name.
+  std::string title() const;
+
+  // Throws "FILE:LINE: column 'height' PROBLEM".
+  [[noreturn]] void refuse(std::size_t row, std::string_view problem, std::string_view remedy) const;
+  [[noreturn]] void refuse(std::string_view problem, std::string_view remedy) const;
+};
+
+// The columns with their numbers as the file spells them, where the reader can tell.
+std::vector<Column> as_spelled(const RawTablePtr& table, std::span<const std::size_t> columns);
+
+// The shortest text that reads back as the number.
+std::string number_text(double number);
+
+// "1 row", "2 rows".
+std::string count_of(std::size_t count, std::string_view noun);
+
+// "a, b, c and 7 more".
+std::string some_of(std::span<const std::string> items);
+
+}  // namespace cleave::tabular

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cleave/dataset.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cleave::tabular {
+
+enum class Role : std::uint8_t { number, text, date, label, group, fold, left_out };
+
+// What became of one column of the training file.
+struct ColumnUse {
+  Role role = Role::number;
+  bool has_missing_value = false;  // text: "missing" is a value, the last
+  ColumnRules::DateOrder date_order = ColumnRules::DateOrder::detect;
+  std::vector<std::string> values{};  // text: each is one feature
+  const char* reason = "";            // why it is left out
+
+  bool gives_features() const { return role == Role::number || role == Role::text || role == Role::date; }
+  std::size_t features() const;
+};
+
+// How the training file's columns became features. Other files are read by it, and cannot change it.
+struct Encoding {
+  Precedent precedent;
+  std::vector<ColumnUse> uses;
+  std::vector<std::string> classes{};
+  bool accept_lookalikes = true;  // of values and labels
+
+  std::string name(std::size_t column) const;  // x1, x2... where the file gives none
+  std::optional<std::size_t> find(Role role) const;
+  std::size_t features() const;
+  std::vector<std::string> feature_names() const;
+};
+
+const char* role_name(Role role);
+
+Value save_encoding(const Encoding& encoding);
+Encoding load_encoding(const Value& saved);
+
+}  // namespace cleave::tabular

@@ -1,0 +1,36 @@
+#pragma once
+
+// The columns that describe rows: labels, groups and folds.
+
+#include "table/naming.hpp"
+#include "table/sheet.hpp"
+
+#include <cleave/table.hpp>
+
+#include <optional>
+#include <span>
+
+namespace cleave::tabular {
+
+// A file with the places of the training file's columns in it.
+struct MatchedSheet {
+  Sheet sheet;
+  Sources sources;
+
+  // The column with the role of label, group or fold, be it in the table or beside it.
+  std::optional<Column> describing(Role role, const Encoding& encoding) const;
+};
+
+// These take the training file, followed by the test file if there is one.
+
+// Fills in the table's classes, labels and row numbers, and leaves out the rows that have no label.
+// `is_categorical` lifts the refusal of a label with very many values.
+void read_classes(std::span<MatchedSheet> files, const Encoding& encoding, const ColumnRules& rules,
+                  bool is_categorical, Table& table);
+
+Factor read_factor(std::span<const MatchedSheet> files, const Encoding& encoding, Role role);
+
+// Each row's class among those of the training data, or no_class.
+std::vector<ClassId> read_known_labels(const Column& column, const Encoding& encoding);
+
+}  // namespace cleave::tabular
