@@ -1,0 +1,149 @@
+#include "analysis/json.hpp"
+#include "analysis/text.hpp"
+#include "command.hpp"
+#include "config/experiment.hpp"
+
+#include <cleave/inspection.hpp>
+
+#include <fmt/core.h>
+
+#include <iostream>
+
+namespace cleave {
+namespace {
+
+struct InspectionTotals {
+  std::size_t columns_in_use = 0;
+  std::size_t missing = 0;
+  std::vector<std::int64_t> class_rows;
+};
+
+InspectionTotals inspection_totals(const Inspection& inspection) {
+  InspectionTotals totals{.class_rows = std::vector<std::int64_t>(inspection.table.classes.size())};
+  for (const ColumnSummary& column : inspection.columns) {
+    totals.columns_in_use += column.features > 0 ? 1 : 0;
+    totals.missing += column.missing;
+  }
+  for (const ClassId label : inspection.table.labels) ++totals.class_rows[static_cast<std::size_t>(label)];
+  return totals;
+}
+
+Value inspection_json(const Inspection& inspection, const std::string& format) {
+  const Table& table = inspection.table;
+  const InspectionTotals totals = inspection_totals(inspection);
+  Value::Map classes;
+  for (std::size_t k = 0; k < table.classes.size(); ++k)
+    classes.emplace_back(table.classes[k], totals.class_rows[k]);
+  Value::List columns;
+  for (const ColumnSummary& column : inspection.columns) {
+    columns.emplace_back(Value::Map{{"name", column.name},
+                                    {"role", column.role},
+                                    {"features", column.features},
+                                    {"missing", column.missing},
+                                    {"detail", column.detail}});
+  }
+  return Value::Map{{"format", format},
+                    {"rows", table.rows()},
+                    {"test_rows", table.test_rows},
+                    {"features", totals.columns_in_use},
+                    {"encoded_features", table.values.columns()},
+                    {"missing", totals.missing},
+                    {"duplicate_rows", inspection.duplicate_rows},
+                    {"groups", table.groups.levels.size()},
+                    {"folds", table.folds.levels.size()},
+                    {"classes", std::move(classes)},
+                    {"columns", std::move(columns)},
+                    {"notes", list_value(table.notes)}};
+}
+
+// For people, a long run of complete columns of numbers takes one line.
+TextTable inspected_columns(const std::vector<ColumnSummary>& columns, bool abridge) {
+  constexpr std::size_t longest_run = 20;
+  const auto is_plain = [&](std::size_t j) {
+    return j < columns.size() && columns[j].role == "number" &&
+           (columns[j].missing == 0 || columns.size() > 200);
+  };
+  TextTable table{"", {"column", "name", "read as", "features", "missing", "detail"}};
+  for (std::size_t j = 0; j < columns.size();) {
+    std::size_t end = j;
+    std::size_t missing = 0;
+    for (; abridge && is_plain(end); ++end) missing += columns[end].missing;
+    if (end - j > longest_run) {
+      table.rows.push_back({fmt::format("{}-{}", j + 1, end),
+                            columns[j].name + " to " + columns[end - 1].name, columns[j].role,
+                            static_cast<std::int64_t>(end - j), static_cast<std::int64_t>(missing), ""});
+      j = end;
+      continue;
+    }
+    const ColumnSummary& column = columns[j++];
+    const auto count = [&](std::size_t number) {
+      return column.features > 0 ? Cell(static_cast<std::int64_t>(number)) : Cell();
+    };
+    table.rows.push_back({std::to_string(j), column.name, column.role, count(column.features),
+                          count(column.missing), abridge ? shortened(column.detail, 64) : column.detail});
+  }
+  return table;
+}
+
+std::string inspection_summary(const Inspection& inspection, const InspectionTotals& totals) {
+  const Table& table = inspection.table;
+  std::string summary = counted(table.rows(), "row");
+  if (table.test_rows > 0) summary += fmt::format(" ({} for testing)", table.test_rows);
+  summary += ", " + counted(totals.columns_in_use, "feature");
+  if (table.values.columns() != totals.columns_in_use)
+    summary += fmt::format(" ({} once encoded)", table.values.columns());
+  summary += fmt::format(", {} classes", table.classes.size());
+  if (!table.groups.empty()) summary += ", " + counted(table.groups.levels.size(), "group");
+  if (!table.folds.empty()) summary += ", " + counted(table.folds.levels.size(), "fold");
+  return fmt::format("{}, {}, {}", summary, counted(totals.missing, "missing cell"),
+                     counted(inspection.duplicate_rows, "duplicate row"));
+}
+
+class InspectCommand : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.required("FILE", &file_, "A data file, or a folder of images");
+    arguments.optional("--set", &settings_,
+                       "KEY=VALUE for a parameter of the dataset, in YAML; format=NAME picks the plugin");
+    arguments.format(&format_);
+    arguments.plugin_folders(&plugin_folders_);
+  }
+
+  ExitStatus run() override {
+    const Registry registry = Registry::standard(plugin_folders_);
+    const Component source = dataset_for_file(file_, settings_, registry);
+    const Inspection inspection = inspect_dataset(*source.create<Dataset>());
+    if (format_ == TableFormat::json) {
+      std::cout << json_text(inspection_json(inspection, source.plugin->name)) << '\n';
+    } else if (format_ == TableFormat::csv) {
+      print_table(std::cout, inspected_columns(inspection.columns, false), format_);
+    } else {
+      print_for_people(inspection, source.plugin->name);
+    }
+    return ExitStatus::done;
+  }
+
+ private:
+  void print_for_people(const Inspection& inspection, const std::string& plugin) const {
+    const InspectionTotals totals = inspection_totals(inspection);
+    print_paragraph(
+        std::cout,
+        fmt::format("{} as {}: {}", file_.string(), plugin, inspection_summary(inspection, totals)), format_);
+    std::cout << '\n';
+    TextTable classes{.title = "", .header = {"class", "rows"}, .notes = inspection.table.notes};
+    for (std::size_t k = 0; k < totals.class_rows.size(); ++k)
+      classes.rows.push_back({inspection.table.classes[k], totals.class_rows[k]});
+    print_tables(std::cout, std::vector{inspected_columns(inspection.columns, true), std::move(classes)},
+                 format_);
+  }
+
+  std::filesystem::path file_;
+  std::vector<std::string> settings_;
+  TableFormat format_ = TableFormat::table;
+  std::vector<std::filesystem::path> plugin_folders_;
+};
+
+const bool has_inspect = add_command<InspectCommand>("inspect", "Shows how a data file is read");
+
+}  // namespace
+}  // namespace cleave

@@ -1,0 +1,122 @@
+#include "csv.hpp"
+
+#include "csv_cursor.hpp"
+#include "formats.hpp"
+
+#include <fmt/core.h>
+
+namespace cleave::files {
+namespace {
+
+bool starts_with_total(const RawTable& table, std::size_t row) {
+  const double cell = table.buffer.row(row)[0];
+  if (!Words::is_word(cell)) return false;
+  const std::string word = folded(table.words[Words::index_of(cell)].word(cell));
+  return word == "total" || word == "totals" || word == "total:" || word == "grand total";
+}
+
+// A spreadsheet's last line of sums, unless "total" is a value like any other in that column.
+void leave_out_totals(RawTable& table) {
+  if (table.rows() < 2 || !starts_with_total(table, table.rows() - 1)) return;
+  for (std::size_t row = 0; row + 1 < table.rows(); ++row) {
+    if (starts_with_total(table, row)) return;
+  }
+  table.notes.push_back(fmt::format("left out the totals on line {}", table.lines.back()));
+  table.cells = table.buffer.matrix(table.rows() - 1);
+}
+
+std::optional<char> separator_parameter(Parameters& parameters) {
+  const Value value =
+      parameters.value({.name = "separator",
+                        .type = Parameter::Type::text,
+                        .fallback = "auto",
+                        .help = "Between cells: auto, comma, semicolon, tab, blanks or one character"});
+  const std::string& text = value.text();
+  if (text == "auto") return std::nullopt;
+  if (text == "comma") return ',';
+  if (text == "semicolon") return ';';
+  if (text == "tab" || text == "\\t") return '\t';
+  if (text == "blanks") return blanks;
+  if (text.size() == 1 && std::string_view("\"\r\n.+-0123456789eE").find(text[0]) == std::string_view::npos)
+    return text[0];
+  throw InputError(fmt::format(
+      "`separator` cannot be {}: give comma, semicolon, tab, blanks or one character", shown(text)));
+}
+
+class CsvDataset : public FileDataset {
+ public:
+  explicit CsvDataset(Parameters& parameters) : FileDataset(parameters) {
+    options_.separator = separator_parameter(parameters);
+    options_.decimal = parameters.choice<DecimalMark>(
+        "decimal",
+        {{"auto", DecimalMark::unknown}, {"point", DecimalMark::point}, {"comma", DecimalMark::comma}},
+        "The decimal mark");
+    const Value header = parameters.value({.name = "header",
+                                           .type = Parameter::Type::flag,
+                                           .fallback = "auto",
+                                           .words = {"auto"},
+                                           .help = "Whether the first row names the columns"});
+    if (header.is_flag()) options_.header = header.flag();
+    options_.skip = parameters.count("skip", 0, non_negative, "Lines to pass over at the top of the file");
+    const Value missing = parameters.value(
+        {.name = "missing",
+         .type = Parameter::Type::text_list,
+         .help = "What marks a missing cell besides an empty one; by default NA, N/A, NaN, null and ?"});
+    if (!missing.is_null()) options_.missing = missing.texts();
+    options_.encoding = encoding_parameter(parameters);
+  }
+
+  RawTable read_file(const std::filesystem::path& path) const override {
+    return parse_csv(read_input(path), options_);
+  }
+
+  RawTable read_file_like(const std::filesystem::path& path, const Precedent& training) const override {
+    return parse_csv(read_input(path), options_like(training), &training);
+  }
+
+ private:
+  // A file to predict marks its missing cells as the training file did.
+  CsvOptions options_like(const Precedent& training) const {
+    CsvOptions options = options_;
+    const Value* missing = training.dialect.is_map() ? training.dialect.find("missing") : nullptr;
+    if (missing != nullptr && !options.missing) options.missing = missing->texts();
+    return options;
+  }
+
+  CsvOptions options_;
+};
+
+Value dialect_of(const CsvLayout& layout) {
+  Value::Map dialect;
+  if (layout.decimal != DecimalMark::unknown)
+    dialect.emplace_back("decimal", layout.decimal == DecimalMark::comma ? "comma" : "point");
+  if (layout.missing) dialect.emplace_back("missing", list_value(*layout.missing));
+  return dialect;
+}
+
+}  // namespace
+
+RawTable parse_csv(Input input, const CsvOptions& options, const Precedent* training) {
+  const Input text = text_for("csv", std::move(input), options.encoding);
+  const CsvLayout layout = detect_layout(text, options, training);
+  RawTable table = read_csv_rows(text, layout);
+  leave_out_totals(table);
+  table.has_header = !layout.names.empty();
+  for (std::size_t j = 0; j < layout.names.size(); ++j) table.columns[j].name = layout.names[j];
+  table.notes.insert(table.notes.begin(), layout.notes.begin(), layout.notes.end());
+  table.notes.insert(table.notes.begin(), text.notes.begin(), text.notes.end());
+  table.dialect = dialect_of(layout);
+  table.spell = [text, layout, rows = table.rows()](std::span<const std::size_t> columns) {
+    RawTable spelled = read_csv_rows(text, layout, columns);
+    spelled.cells = spelled.buffer.matrix(rows);
+    return spelled;
+  };
+  return table;
+}
+
+void add_csv(Registrar& registry) {
+  registry.add<CsvDataset>("csv", "A text table with commas, semicolons, tabs or blanks between its cells",
+                           {.extensions = {".csv", ".tsv", ".txt", ".dat", ".data", "*"}});
+}
+
+}  // namespace cleave::files

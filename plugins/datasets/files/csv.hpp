@@ -1,0 +1,44 @@
+#pragma once
+
+#include "chunks.hpp"
+
+#include <cleave/dataset.hpp>
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace cleave::files {
+
+// What a config says instead of leaving it to be detected.
+struct CsvOptions {
+  std::optional<char> separator{};
+  DecimalMark decimal = DecimalMark::unknown;
+  std::optional<bool> header{};
+  std::size_t skip = 0;
+  std::optional<std::vector<std::string>> missing{};
+  std::string encoding{};
+};
+
+// How one file is laid out.
+struct CsvLayout {
+  char separator = ',';
+  DecimalMark decimal = DecimalMark::unknown;
+  std::size_t width = 0;
+  std::vector<std::string> names{};  // empty if there is no header
+  Place data{};
+  std::optional<std::vector<std::string>> missing{};
+  std::vector<std::string> notes{};
+};
+
+CsvLayout detect_layout(const Input& text, const CsvOptions& options, const Precedent* training);
+
+// All the columns, or only those in `as_words`, with even their numbers as words.
+RawTable read_csv_rows(const Input& text, const CsvLayout& layout,
+                       std::span<const std::size_t> as_words = {});
+
+// `training` is null unless the file is to be read like another.
+RawTable parse_csv(Input input, const CsvOptions& options, const Precedent* training = nullptr);
+
+}  // namespace cleave::files

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "chunks.hpp"
+
+#include <cleave/cells.hpp>
+
+#include <fast_float/fast_float.h>
+
+#include <cmath>
+#include <string>
+#include <string_view>
+
+namespace cleave::files {
+
+// As a separator, any run of spaces and tabs.
+inline constexpr char blanks = ' ';
+
+// Reads RFC 4180 fields, with any line ending. Blanks around a field are ignored, and a quote within an
+// unquoted field is an ordinary character. A record is a field, then another for as long as take_separator
+// says so.
+class CsvCursor {
+ public:
+  enum class Fault { none, open_quote, text_after_quote };
+
+  CsvCursor(std::string_view text, Place start, char separator)
+      : begin_(text.data()),
+        at_(begin_ + start.offset),
+        end_(begin_ + text.size()),
+        line_(start.line),
+        separator_(separator) {}
+
+  Place place() const { return {static_cast<std::size_t>(at_ - begin_), line_}; }
+  Fault fault() const { return fault_; }
+  std::size_t fault_line() const { return fault_line_; }
+
+  // Takes the field if it is a plain number, as nearly all are. It finds the field's end as it converts it.
+  [[gnu::always_inline]] bool take_number(fast_float::parse_options options, double& number) {
+    skip_padding();
+    const auto result = fast_float::from_chars_advanced(at_, end_, number, options);
+    if (result.ptr == at_ || !ends_field(result.ptr) || std::isnan(number)) return false;
+    at_ = result.ptr;
+    return true;
+  }
+
+  // Trimmed, and valid until the next call.
+  std::string_view take_field() {
+    skip_padding();
+    if (at_ != end_ && *at_ == '"') return trimmed(take_quoted());
+    const char* const start = at_;
+    while (!ends_field(at_)) ++at_;
+    return trimmed({start, static_cast<std::size_t>(at_ - start)});
+  }
+
+  // Whether another field follows. If none does, moves to the next line.
+  [[gnu::always_inline]] bool take_separator() {
+    if (separator_ == blanks) skip_padding();
+    if (at_ == end_) return false;
+    if (*at_ != '\n' && *at_ != '\r') {
+      if (separator_ != blanks) ++at_;
+      return true;
+    }
+    if (*at_++ == '\r' && at_ != end_ && *at_ == '\n') ++at_;
+    ++line_;
+    return false;
+  }
+
+ private:
+  [[gnu::always_inline]] bool ends_field(const char* at) const {
+    return at == end_ || *at == separator_ || *at == '\n' || *at == '\r' ||
+           (separator_ == blanks && *at == '\t');
+  }
+
+  [[gnu::always_inline]] void skip_padding() {
+    while (at_ != end_ && (*at_ == ' ' || (*at_ == '\t' && separator_ != '\t'))) ++at_;
+  }
+
+  std::string_view take_quoted();
+  void fail(Fault fault, std::size_t line);
+
+  const char* begin_;
+  const char* at_;
+  const char* end_;
+  std::size_t line_;
+  char separator_;
+  Fault fault_ = Fault::none;
+  std::size_t fault_line_ = 0;
+  std::string unquoted_;
+};
+
+}  // namespace cleave::files

@@ -1,0 +1,137 @@
+#include "csv_header.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <unordered_set>
+
+namespace cleave::files {
+namespace {
+
+// How the top cells compare with the columns below them.
+struct HeaderEvidence {
+  std::size_t words_over_numbers = 0;
+  std::size_t new_words = 0;       // over a column of repeated words
+  std::size_t repeated_words = 0;  // that occur again in their column
+  std::vector<double> numbers;     // over columns of numbers
+  std::size_t whole_over_fractions = 0;
+  bool names_label = false;
+  bool has_typo = false;  // a word over numbers has no letter, as in 1.2.3
+};
+
+std::optional<double> any_number(std::string_view cell) {
+  const std::optional<double> number = parse_number(cell);
+  return number ? number : parse_number(cell, DecimalMark::comma);
+}
+
+bool is_written_whole(std::string_view cell) {
+  return cell.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+void weigh_words(const std::string& top, const std::vector<std::string_view>& column,
+                 HeaderEvidence& evidence) {
+  if (std::find(column.begin(), column.end(), top) != column.end()) {
+    ++evidence.repeated_words;
+  } else if (2 * std::unordered_set(column.begin(), column.end()).size() <= column.size()) {
+    ++evidence.new_words;
+  }
+}
+
+void weigh_column(const std::string& top, const std::vector<std::string_view>& column,
+                  HeaderEvidence& evidence) {
+  const std::string name = folded(top);
+  const bool label = name == "class" || name == "label" || name == "target";
+  evidence.names_label =
+      evidence.names_label || (label && std::count(column.begin(), column.end(), top) == 0);
+  const std::span first_cells = std::span(column).first(std::min<std::size_t>(column.size(), 15));
+  const auto numbers =
+      static_cast<std::size_t>(std::count_if(first_cells.begin(), first_cells.end(), could_be_number));
+  if (2 * numbers <= first_cells.size()) return weigh_words(top, column, evidence);
+  if (const std::optional<double> number = any_number(top)) {
+    evidence.numbers.push_back(*number);
+    const bool fractions = 5 * static_cast<std::size_t>(
+                                   std::count_if(first_cells.begin(), first_cells.end(), is_written_whole)) <
+                           numbers;
+    evidence.whole_over_fractions += is_written_whole(top) && fractions ? 1 : 0;
+  } else {
+    ++evidence.words_over_numbers;
+    evidence.has_typo = evidence.has_typo || std::none_of(top.begin(), top.end(), [](unsigned char c) {
+                          return std::isalpha(c) != 0 || c >= 0x80;
+                        });
+  }
+}
+
+HeaderEvidence weigh(std::span<const std::string> cells, std::span<const SampleRow> below) {
+  HeaderEvidence evidence;
+  std::vector<std::string_view> column;
+  // The ends of a wide table tell enough.
+  constexpr std::size_t each_end = 200;
+  for (std::size_t j = 0; j < cells.size(); ++j) {
+    if (is_missing_marker(cells[j]) || (j >= each_end && j + each_end < cells.size())) continue;
+    column.clear();
+    for (const SampleRow& row : below) {
+      if (row.cells.size() == cells.size() && !is_missing_marker(row.cells[j]))
+        column.push_back(row.cells[j]);
+    }
+    weigh_column(cells[j], column, evidence);
+  }
+  return evidence;
+}
+
+// pandas calls columns 0, 1, 2..., perhaps with a label column called 0 after them.
+bool is_numbering(std::span<const std::string> cells, const HeaderEvidence& evidence) {
+  if (!cells.empty() && cells.front().empty()) cells = cells.subspan(1);
+  const std::size_t first = !cells.empty() && cells.front() == "1" ? 1 : 0;
+  std::size_t run = 0;
+  while (run < cells.size() && cells[run] == std::to_string(first + run)) ++run;
+  const bool all = run == cells.size() || (run + 1 == cells.size() && cells.back() == "0");
+  return all &&
+         (run >= 6 || (run >= 2 && evidence.whole_over_fractions >= 2 && evidence.repeated_words == 0));
+}
+
+// Wavelengths and years come in order, and gene numbers are whole above measurements that are not.
+bool numbers_are_names(const HeaderEvidence& evidence, std::size_t least_in_order) {
+  const std::vector<double>& numbers = evidence.numbers;
+  const bool rising =
+      std::adjacent_find(numbers.begin(), numbers.end(), std::greater_equal()) == numbers.end();
+  const bool falling = std::adjacent_find(numbers.begin(), numbers.end(), std::less_equal()) == numbers.end();
+  return (numbers.size() >= least_in_order && (rising || falling)) ||
+         (numbers.size() >= 3 && evidence.whole_over_fractions == numbers.size());
+}
+
+bool has_known_names(std::span<const std::string> cells, const Precedent& training) {
+  std::unordered_set<std::string> known;
+  for (const std::string& name : training.names) known.insert(folded(name));
+  known.erase("");
+  const std::size_t enough = std::max<std::size_t>(1, (std::min(cells.size(), known.size()) + 1) / 2);
+  std::size_t found = 0;
+  std::size_t numbers = 0;
+  for (const std::string& cell : cells) {
+    if (known.erase(folded(cell)) == 0) continue;
+    ++found;
+    numbers += could_be_number(cell) ? 1 : 0;
+  }
+  // A row of small numbers could match numbered columns by chance.
+  return found >= enough && (numbers < found || found + 1 >= training.names.size());
+}
+
+}  // namespace
+
+bool is_header(std::span<const std::string> cells, std::span<const SampleRow> below,
+               const Precedent* training) {
+  if (training != nullptr && has_known_names(cells, *training)) return true;
+  const HeaderEvidence evidence = weigh(cells, below);
+  if (evidence.names_label || is_numbering(cells, evidence)) return true;
+  const std::size_t as_data = evidence.numbers.size() + evidence.repeated_words;
+  if (evidence.words_over_numbers > 0) {
+    if (evidence.words_over_numbers + evidence.new_words > as_data) return true;
+    return !evidence.has_typo && evidence.repeated_words == 0 && numbers_are_names(evidence, 2);
+  }
+  if (!evidence.numbers.empty())
+    return evidence.new_words > 0 && evidence.repeated_words == 0 && numbers_are_names(evidence, 5);
+  // Nothing but text. A few rows to predict say too little, and their header would have been known.
+  if (training != nullptr || std::any_of(cells.begin(), cells.end(), could_be_number)) return false;
+  return evidence.new_words >= evidence.repeated_words;
+}
+
+}  // namespace cleave::files

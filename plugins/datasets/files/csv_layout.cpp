@@ -1,0 +1,165 @@
+#include "csv.hpp"
+#include "csv_cursor.hpp"
+#include "csv_header.hpp"
+#include "csv_sample.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace cleave::files {
+namespace {
+
+using Names = std::vector<std::string>;
+
+// Excel's first line, such as sep=;
+std::optional<char> take_separator_hint(const Input& text, Place& place) {
+  const std::string_view rest = text.bytes.substr(place.offset);
+  const std::string_view line = rest.substr(rest.starts_with('"') ? 1 : 0, 5);
+  if (line.size() < 5 || folded(line.substr(0, 4)) != "sep=" ||
+      std::string_view(",;\t|: ").find(line[4]) == std::string_view::npos)
+    return std::nullopt;
+  take_line(text, place);
+  return line[4];
+}
+
+// Finds where the table starts among titles and comments, and whether it starts with a header.
+class TopFinder {
+ public:
+  TopFinder(const CsvSample& sample, char separator, const Precedent* training)
+      : sample_(sample), rows_(sample.rows), separator_(separator), training_(training), used_(sample.width) {
+    // Titles, and a header with its spare separator, come first.
+    for (const SampleRow& row : rows_.subspan(rows_.size() / 2)) {
+      for (std::size_t j = 0; row.cells.size() == used_.size() && j < used_.size(); ++j) {
+        if (!row.cells[j].empty()) used_[j] = true;
+      }
+    }
+  }
+
+  struct Top {
+    const SampleRow* row;
+    std::optional<Names> names;
+  };
+
+  Top find(std::optional<bool> header) const {
+    // A complete header makes a title of everything above it.
+    const auto complete =
+        std::find_if(rows_.begin(), rows_.end(), [&](const SampleRow& row) { return is_complete(row); });
+    const auto first =
+        std::find_if(rows_.begin(), rows_.end() - 1, [&](const SampleRow& row) { return !is_title(row); });
+    if (header == false) return {&*first, std::nullopt};
+    if (complete != rows_.end()) {
+      if (auto names = header_in(*complete, {complete + 1, rows_.end()}))
+        return {&*complete, std::move(names)};
+    }
+    if (first != complete) {
+      if (auto names = header_in(*first, {first + 1, rows_.end()})) return {&*first, std::move(names)};
+    }
+    if (sample_.comment && first == rows_.begin()) {
+      if (auto names = header_in(*sample_.comment, rows_)) return {&*sample_.comment, std::move(names)};
+    }
+    return {&*first, header == true ? fitted(*first, {first + 1, rows_.end()}) : std::nullopt};
+  }
+
+ private:
+  bool is_complete(const SampleRow& row) const {
+    if (row.broken || row.cells.size() < used_.size()) return false;
+    for (std::size_t j = 1; j < row.cells.size(); ++j) {
+      if (j < used_.size() ? used_[j] && row.cells[j].empty() : !row.cells[j].empty()) return false;
+    }
+    return true;
+  }
+
+  bool is_title(const SampleRow& row) const {
+    if (row.broken || could_be_number(row.cells.front())) return false;
+    const auto numbers =
+        static_cast<std::size_t>(std::count_if(row.cells.begin(), row.cells.end(), could_be_number));
+    if (row.cells.size() == used_.size()) {
+      const auto empty = static_cast<std::size_t>(std::count(row.cells.begin(), row.cells.end(), ""));
+      return training_ == nullptr && numbers == 0 && empty + 1 == used_.size() &&
+             std::count(used_.begin(), used_.end(), true) > 2;
+    }
+    if (2 * numbers > row.cells.size() || (row.cells.size() > 1 && fitted(row, rows_))) return false;
+    return 2 * row.cells.size() <= used_.size() || separator_ == blanks;
+  }
+
+  // R writes no name above its row names, which are all different and never fractions.
+  bool starts_with_row_names(std::span<const SampleRow> below) const {
+    std::set<std::string_view> seen;
+    return std::all_of(below.begin(), below.end(), [&](const SampleRow& row) {
+      const std::string& cell = row.cells.front();
+      const bool fraction = could_be_number(cell) && cell.find_first_of(".,") != std::string::npos;
+      return row.cells.size() != used_.size() || (!fraction && seen.insert(cell).second);
+    });
+  }
+
+  // The cells as one name for each column, if they can be.
+  std::optional<Names> fitted(const SampleRow& row, std::span<const SampleRow> below) const {
+    Names names = row.cells;
+    while (names.size() > used_.size() && names.back().empty()) names.pop_back();
+    while (names.size() < used_.size() && !used_[names.size()] && !used_.back()) names.emplace_back();
+    if (names.size() + 1 == used_.size() && starts_with_row_names(below)) names.emplace(names.begin());
+    return names.size() == used_.size() && !row.broken ? std::optional(std::move(names)) : std::nullopt;
+  }
+
+  std::optional<Names> header_in(const SampleRow& row, std::span<const SampleRow> below) const {
+    std::optional<Names> names = fitted(row, below);
+    return names && is_header(*names, below, training_) ? std::move(names) : std::nullopt;
+  }
+
+  const CsvSample& sample_;
+  std::span<const SampleRow> rows_;
+  char separator_;
+  const Precedent* training_;
+  std::vector<bool> used_;  // for each column, whether it holds anything
+};
+
+std::string describe(const CsvLayout& layout, std::size_t top_line, bool skipped_titles) {
+  const std::string separator = layout.separator == ','      ? "commas"
+                                : layout.separator == ';'    ? "semicolons"
+                                : layout.separator == '\t'   ? "tabs"
+                                : layout.separator == blanks ? "blanks"
+                                                             : shown({&layout.separator, 1});
+  return fmt::format("separated by {}, with {}{}{}", separator,
+                     layout.decimal == DecimalMark::comma ? "decimal commas and " : "",
+                     layout.names.empty() ? "no header" : "a header",
+                     skipped_titles ? fmt::format("; the lines above line {} are skipped", top_line) : "");
+}
+
+DecimalMark training_decimal_mark(const Precedent* training) {
+  const Value* mark =
+      training != nullptr && training->dialect.is_map() ? training->dialect.find("decimal") : nullptr;
+  if (mark == nullptr) return DecimalMark::unknown;
+  return mark->is_word("comma") ? DecimalMark::comma : DecimalMark::point;
+}
+
+}  // namespace
+
+CsvLayout detect_layout(const Input& text, const CsvOptions& options, const Precedent* training) {
+  constexpr std::size_t rows_to_read = 200;
+  Place start;
+  while (start.line <= options.skip && start.offset < text.bytes.size()) take_line(text, start);
+  const std::optional<char> hint = take_separator_hint(text, start);
+  CsvLayout layout{.separator = options.separator ? *options.separator
+                                : hint            ? *hint
+                                                  : detect_separator(text, start),
+                   .decimal = options.decimal,
+                   .missing = options.missing};
+  const CsvSample sample = take_sample(text, start, layout.separator, rows_to_read);
+  if (sample.rows.empty()) {
+    throw InputError({text.file}, "there are no rows of data",
+                     sample.comment ? "lines that start with # are comments" : "");
+  }
+  if (layout.decimal == DecimalMark::unknown) {
+    layout.decimal = detect_decimal_mark(text, sample, layout.separator, training_decimal_mark(training));
+  }
+  TopFinder::Top top = TopFinder(sample, layout.separator, training).find(options.header);
+  layout.width = sample.width;
+  layout.data = top.names ? top.row->next : top.row->start;
+  layout.names = std::move(top.names).value_or(Names());
+  layout.notes.push_back(describe(layout, top.row->start.line, top.row->start.line > start.line));
+  return layout;
+}
+
+}  // namespace cleave::files

@@ -1,0 +1,243 @@
+// Each line is: LABEL [qid:QUERY] INDEX:VALUE ... [# comment]
+
+#include "libsvm.hpp"
+
+#include "chunks.hpp"
+#include "formats.hpp"
+
+#include <cleave/dataset.hpp>
+
+#include <fast_float/fast_float.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+
+namespace cleave::files {
+namespace {
+
+class SparseLine {
+ public:
+  SparseLine(const Input& text, std::string_view line, std::size_t number)
+      : text_(text), number_(number), rest_(trimmed(line.substr(0, line.find('#')))) {
+    // Rows to predict may have no label.
+    if (next_token().find(':') == std::string_view::npos) label_ = take_token();
+    if (rest_.starts_with("qid:")) query_ = take_token().substr(4);
+  }
+
+  double label() const {
+    if (label_.find(',') != std::string_view::npos) {
+      refuse(fmt::format("the row has several labels, {}", shown(label_)),
+             "give each row one class: multi-label data is not supported");
+    }
+    return label_.empty() ? missing_cell : number_in(label_, "label");
+  }
+
+  double query() const { return query_.empty() ? missing_cell : number_in(query_, "qid"); }
+
+  // Moves to the next pair's value, which must then be taken or skipped.
+  bool take_index(std::size_t& index) {
+    if (rest_.empty()) return false;
+    index = 0;
+    std::size_t digits = 0;
+    for (; digits < rest_.size() && rest_[digits] >= '0' && rest_[digits] <= '9'; ++digits) {
+      index = std::min(10 * index + static_cast<std::size_t>(rest_[digits] - '0'), max_columns + 1);
+    }
+    if (digits == 0 || digits == rest_.size() || rest_[digits] != ':') {
+      refuse(fmt::format("{} is not INDEX:VALUE", shown(next_token())), "write a row as in: 1 3:0.5 7:2");
+    }
+    if (index > max_columns) {
+      refuse(fmt::format("the index in {} is past the limit of {} columns", shown(next_token()), max_columns),
+             "data is held dense, so renumber, select or hash the features first");
+    }
+    rest_.remove_prefix(digits + 1);
+    return true;
+  }
+
+  double take_value() {
+    double value = 0;
+    const char* const end = rest_.data() + rest_.size();
+    const char* const after = fast_float::from_chars(rest_.data(), end, value).ptr;
+    if (after == rest_.data() || (after != end && !is_blank(*after)) || std::isnan(value))
+      return number_in(take_token(), "value");
+    advance(static_cast<std::size_t>(after - rest_.data()));
+    return value;
+  }
+
+  void skip_value() { take_token(); }
+
+  [[noreturn]] void refuse(std::string_view problem, std::string_view remedy) const {
+    throw InputError({text_.file, number_}, problem, remedy);
+  }
+
+ private:
+  static bool is_blank(char byte) { return byte == ' ' || byte == '\t'; }
+
+  std::string_view next_token() const {
+    return {rest_.begin(), std::find_if(rest_.begin(), rest_.end(), [](char c) { return is_blank(c); })};
+  }
+
+  void advance(std::size_t bytes) {
+    while (bytes < rest_.size() && is_blank(rest_[bytes])) ++bytes;
+    rest_.remove_prefix(bytes);
+  }
+
+  std::string_view take_token() {
+    const std::string_view token = next_token();
+    advance(token.size());
+    return token;
+  }
+
+  double number_in(std::string_view token, const char* what) const {
+    if (const std::optional<double> number = parse_number(token)) return *number;
+    if (!token.empty() && is_missing_marker(token)) return missing_cell;
+    refuse(fmt::format("the {} {} is not a number", what, shown(token)),
+           "LIBSVM's format holds only numbers, as in: 1 3:0.5 7:2");
+  }
+
+  const Input& text_;
+  std::size_t number_;
+  std::string_view rest_;
+  std::string_view label_;
+  std::string_view query_;
+};
+
+// Returns whether every index was in range. `indices` is scratch space.
+bool read_pairs(SparseLine& line, IndexRange range, double* row, std::vector<std::size_t>& indices) {
+  indices.clear();
+  for (std::size_t index = 0; line.take_index(index);) {
+    const double value = line.take_value();
+    if (index >= range.first && index < range.end) row[index - range.first] = value;
+    indices.push_back(index);
+  }
+  if (!std::is_sorted(indices.begin(), indices.end())) std::sort(indices.begin(), indices.end());
+  if (const auto twice = std::adjacent_find(indices.begin(), indices.end()); twice != indices.end()) {
+    line.refuse(fmt::format("the index {} occurs twice in the row", *twice), "give each feature one value");
+  }
+  return indices.empty() || (indices.front() >= range.first && indices.back() < range.end);
+}
+
+std::shared_ptr<const RawTable> side_column(const RawTable& table, std::string name,
+                                            std::vector<double> cells) {
+  if (std::all_of(cells.begin(), cells.end(), [](double cell) { return std::isnan(cell); })) return nullptr;
+  RawTable column = number_table(table.file, Matrix(1, std::move(cells)), {std::move(name)});
+  column.lines = table.lines;
+  return std::make_shared<const RawTable>(std::move(column));
+}
+
+class LibsvmDataset : public FileDataset {
+ public:
+  explicit LibsvmDataset(Parameters& parameters)
+      : FileDataset(parameters, feature_rules),
+        features_(parameters.count("features", 0, {.low = 0, .high = max_columns},
+                                   "The number of features; 0 takes it from the highest index")),
+        groups_by_query_(
+            parameters.choice<bool>("qid", {{"group", true}, {"ignore", false}},
+                                    "Whether rows with one qid form a group, which no split divides")),
+        encoding_(encoding_parameter(parameters)) {}
+
+  RawTable read_file(const std::filesystem::path& path) const override {
+    const Input text = open(path);
+    IndexRange range = find_indices(text);
+    if (!test_path().empty()) range = find_indices(open(test_path()), range);
+    if (features_ > 0 && range.end > range.first + features_) {
+      throw InputError({text.file},
+                       fmt::format("`features` is {}, but the index {} occurs", features_, range.end - 1),
+                       "raise it, or leave it out");
+    }
+    if (features_ > 0) range.end = range.first + features_;
+    RawTable table = parse(text, range);
+    if (!table.labels)
+      throw InputError({text.file}, "no row has a label",
+                       "start each row with its class, as in: 1 3:0.5 7:2");
+    if (table.groups) table.notes.emplace_back("rows with one qid form a group, unless `qid: ignore` is set");
+    return table;
+  }
+
+  RawTable read_file_like(const std::filesystem::path& path, const Precedent& training) const override {
+    const Input text = open(path);
+    const Value* first = training.dialect.is_map() ? training.dialect.find("first_index") : nullptr;
+    if (first == nullptr) return parse(text, find_indices(text));
+    if (first->count() == 1 && find_indices(text).first == 0) {
+      throw InputError({text.file}, "the indices start at 0, but those of the training data start at 1",
+                       "number them alike");
+    }
+    return parse(text, {first->count(), training.dialect.at("end_index").count()});
+  }
+
+ private:
+  Input open(const std::filesystem::path& path) const {
+    return text_for("libsvm", read_input(path), encoding_);
+  }
+
+  RawTable parse(const Input& text, IndexRange range) const {
+    RawTable table = parse_libsvm(text, range);
+    if (!groups_by_query_) table.groups = nullptr;
+    return table;
+  }
+
+  std::size_t features_;
+  bool groups_by_query_;
+  std::string encoding_;
+};
+
+}  // namespace
+
+IndexRange find_indices(const Input& text, IndexRange range) {
+  const std::vector<Chunk> chunks = split_into_chunks(text, {});
+  std::vector<IndexRange> ranges(chunks.size());
+  for_each_chunk(chunks.size(), [&](std::size_t i) {
+    IndexRange found;
+    for_each_data_line(text, chunks[i], '#', [&](std::string_view content, std::size_t number) {
+      SparseLine line(text, content, number);
+      for (std::size_t index = 0; line.take_index(index); line.skip_value())
+        found = {std::min(found.first, index), std::max(found.end, index + 1)};
+    });
+    ranges[i] = found;
+  });
+  for (const IndexRange& found : ranges)
+    range = {std::min(range.first, found.first), std::max(range.end, found.end)};
+  return range;
+}
+
+RawTable parse_libsvm(const Input& text, IndexRange range) {
+  if (range.end <= range.first)
+    throw InputError({text.file}, "no row has an INDEX:VALUE pair",
+                     "check that the file is in LIBSVM's format");
+  const std::vector<Chunk> chunks = split_into_chunks(text, {});
+  const std::vector<std::size_t> first_rows = number_data_lines(text, chunks, '#');
+  const CellBuffer buffer({text.file}, first_rows.back(), range.end - range.first);
+  RawTable table = number_table(text.file, buffer.matrix(first_rows.back()));
+  table.lines.resize(table.rows());
+  std::vector<double> labels(table.rows());
+  std::vector<double> queries(table.rows());
+  std::atomic<bool> ignored = false;
+  for_each_chunk(chunks.size(), [&](std::size_t i) {
+    std::size_t row = first_rows[i];
+    std::vector<std::size_t> indices;
+    for_each_data_line(text, chunks[i], '#', [&](std::string_view content, std::size_t number) {
+      SparseLine line(text, content, number);
+      labels[row] = line.label();
+      queries[row] = line.query();
+      if (!read_pairs(line, range, buffer.row(row), indices)) ignored = true;
+      table.lines[row++] = static_cast<std::uint32_t>(number);
+    });
+  });
+  table.buffer = buffer;
+  table.labels = side_column(table, "label", std::move(labels));
+  table.groups = side_column(table, "qid", std::move(queries));
+  table.dialect = Value::Map{{"first_index", range.first}, {"end_index", range.end}};
+  table.notes = text.notes;
+  if (range.first == 0) table.notes.emplace_back("indices start at 0, so x1 is index 0");
+  if (ignored)
+    table.notes.push_back(fmt::format("indices past {}, the last in training, are ignored", range.end - 1));
+  return table;
+}
+
+void add_libsvm(Registrar& registry) {
+  registry.add<LibsvmDataset>("libsvm", "Sparse rows in the format of LIBSVM and SVMlight",
+                              {.extensions = {".libsvm", ".svm", ".svmlight"}});
+}
+
+}  // namespace cleave::files
