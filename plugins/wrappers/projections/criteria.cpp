@@ -1,13 +1,11 @@
 #include "criteria.hpp"
 
-#include "eigen.hpp"
 #include "frame.hpp"
+#include "trace_criteria.hpp"
 
 #include <cleave/errors.hpp>
 
 #include <fmt/core.h>
-
-#include <cmath>
 
 namespace cleave::projections {
 namespace {
@@ -47,60 +45,6 @@ class Constraint {
   arma::mat given_;
 };
 
-// The criteria on unit directions W, and the directions that are best for them.
-class TraceCriteria {
- public:
-  TraceCriteria(const Frame& frame, const Constraint& constraint)
-      : frame_(frame), within_(frame.within()), given_(constraint.given_in(frame)) {
-    if (!given_.is_empty()) metric_ = factor_of(given_);
-  }
-
-  double between(const arma::mat& directions) const {
-    const arma::mat means = frame_.between_factor().t() * directions;
-    return arma::dot(means, means);
-  }
-  double within(const arma::mat& directions) const {
-    const arma::mat product = within_ * directions;
-    return arma::dot(directions, product);
-  }
-  double ratio(const arma::mat& directions) const { return between(directions) / within(directions); }
-
-  // The leading eigenvectors of S_b - weight S_w against G.
-  arma::mat widest_margin(double weight, std::size_t count) const {
-    arma::mat margin = frame_.between_factor() * frame_.between_factor().t();
-    margin -= weight * within_;
-    return arma::normalise(leading_eigenpairs(std::move(margin), count, metric_).vectors);
-  }
-
-  // The eigenvectors of S_b against S_t. Those in the null space of S_w all have the value 1, and come first.
-  struct Uncorrelated {
-    arma::mat directions;
-    std::size_t nullity;
-  };
-  Uncorrelated uncorrelated() const {
-    arma::mat vectors = eigenpairs_of_factor(frame_.between_factor(), factor_of(frame_.total())).vectors;
-    std::size_t nullity = 0;
-    while (nullity < vectors.n_cols && within(vectors.col(nullity)) < 1e-10) ++nullity;
-    if (nullity > 0) vectors.head_cols(nullity) = best_in_null_space(vectors.head_cols(nullity), nullity);
-    return {arma::normalise(vectors), nullity};
-  }
-
-  // Where S_w is 0, only S_b tells directions apart: the leading eigenvectors of Z'S_b Z against Z'G Z.
-  arma::mat best_in_null_space(const arma::mat& spanning, std::size_t count) const {
-    const arma::mat z = orthonormal_basis(spanning);
-    const arma::mat means = z.t() * frame_.between_factor();
-    std::optional<Cholesky> metric;
-    if (metric_) metric = factor_of(z.t() * arma::mat(given_ * z));
-    return arma::normalise(z * leading_eigenpairs(means * means.t(), count, metric).vectors);
-  }
-
- private:
-  const Frame& frame_;
-  arma::mat within_;
-  arma::mat given_;
-  std::optional<Cholesky> metric_;
-};
-
 class ConstrainedProjection : public Wrapper {
  public:
   explicit ConstrainedProjection(Parameters& parameters) : components_(parameters), constraint_(parameters) {}
@@ -117,7 +61,9 @@ class ConstrainedProjection : public Wrapper {
     const std::size_t count = components_.count(sample.classes(), frame.rank());
     Diagnostics facts{{key("rank"), static_cast<double>(frame.rank())},
                       {key("components"), static_cast<double>(count)}};
-    const arma::mat directions = choose(frame, TraceCriteria(frame, constraint_), count, facts);
+    const arma::mat directions =
+        choose(frame, TraceCriteria(frame.between_factor(), frame.within(), constraint_.given_in(frame)),
+               count, facts);
     ModelPtr model = frame.project(directions, Frame::Signs::by_classes, rest);
     model->record_all(facts);
     return model;
@@ -175,28 +121,21 @@ class TraceRatio : public ConstrainedProjection {
       if (is_uncorrelated()) return directions;
       return criteria.best_in_null_space(start.directions.head_cols(start.nullity), count);
     }
-    if (!is_uncorrelated()) directions = iterate(frame, criteria, orthonormal_basis(directions), facts);
+    if (!is_uncorrelated()) directions = iterate(frame, criteria, directions, facts);
     facts.push_back({key("criterion"), criteria.ratio(directions)});
     return directions;
   }
 
-  // Newton's method for the weight at which the best margin is 0.
-  arma::mat iterate(const Frame& frame, const TraceCriteria& criteria, arma::mat directions,
+  arma::mat iterate(const Frame& frame, const TraceCriteria& criteria, const arma::mat& start,
                     Diagnostics& facts) const {
-    constexpr std::size_t max_iterations = 100;
-    double ratio = criteria.ratio(directions);
     std::size_t iterations = 0;
-    bool settled = false;
-    while (!settled && iterations < max_iterations) {
-      directions = criteria.widest_margin(ratio, directions.n_cols);
-      const double previous = std::exchange(ratio, criteria.ratio(directions));
-      settled = std::abs(ratio - previous) <= 1e-9 * ratio;
-      trace(frame, directions, ++iterations, ratio);
-    }
+    const TraceCriteria::Best best = criteria.best_ratio(
+        start,
+        [&](const arma::mat& directions, double ratio) { trace(frame, directions, ++iterations, ratio); });
     facts.push_back({key("iterations"), static_cast<double>(iterations)});
-    facts.push_back({key("converged"), settled ? "yes" : "no"});
-    if (!settled) facts.push_back({std::string(attention_key), "the trace ratio did not settle"});
-    return directions;
+    facts.push_back({key("converged"), best.settled ? "yes" : "no"});
+    if (!best.settled) facts.push_back({std::string(attention_key), "the trace ratio did not settle"});
+    return best.directions;
   }
 
   static void trace(const Frame& frame, const arma::mat& directions, std::size_t iteration, double ratio) {

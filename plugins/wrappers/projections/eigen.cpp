@@ -57,8 +57,9 @@ Eigenpairs eigenpairs_of_factor(const arma::mat& b, const Cholesky& metric) {
   return {arma::square(singular_values), metric.unwhiten(std::move(left))};
 }
 
-Cholesky factor_of(const arma::mat& matrix) {
-  std::optional<Cholesky> factor = Cholesky::of(matrix, arma::zeros(matrix.n_rows));
+Cholesky factor_of(arma::mat matrix) {
+  const arma::vec any_pivot(matrix.n_rows);
+  std::optional<Cholesky> factor = Cholesky::of(std::move(matrix), any_pivot);
   require_solved(factor.has_value());
   return std::move(*factor);
 }

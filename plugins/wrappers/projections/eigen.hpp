@@ -20,7 +20,7 @@ Eigenpairs leading_eigenpairs(arma::mat a, std::size_t count, const std::optiona
 Eigenpairs eigenpairs_of_factor(const arma::mat& b, const Cholesky& metric);
 
 // The factor of a matrix that is known to be positive definite.
-Cholesky factor_of(const arma::mat& matrix);
+Cholesky factor_of(arma::mat matrix);
 
 // An orthonormal basis of independent columns.
 arma::mat orthonormal_basis(const arma::mat& columns);

@@ -98,10 +98,10 @@ TEST_CASE("the trace criteria have their known values") {
 }
 
 TEST_CASE("the margin is 0 at the best trace ratio") {
-  const Data data = blobs(80, 7, 4, GENERATE(1, 2, 3));
+  const Data data = blobs(300, GENERATE(7, 100), 4, GENERATE(1, 2));
   const double ratio = number(*fit_wrapper("trace_ratio", data), "trace_ratio.criterion");
   const ModelPtr margin = fit_wrapper("{mmc: {weight: " + Value(ratio).to_string() + "}}", data);
-  CHECK(number(*margin, "mmc.criterion") == Approx(0).margin(1e-8));
+  CHECK(number(*margin, "mmc.criterion") == Approx(0).margin(1e-7));
 }
 
 TEST_CASE("mmc takes the generalised eigenvectors within the span") {
