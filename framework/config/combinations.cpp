@@ -44,9 +44,9 @@ void check_combination_count(const std::vector<Stage>& stages) {
 
 // Moves on as an odometer does, and says whether there was a next combination.
 bool turn(std::vector<Dial>& dials) {
-  for (auto dial = dials.rbegin(); dial != dials.rend(); ++dial) {
-    if (++dial->position < dial->axis->values.size()) return true;
-    dial->position = 0;
+  for (std::size_t i = dials.size(); i-- > 0;) {
+    if (++dials[i].position < dials[i].axis->values.size()) return true;
+    dials[i].position = 0;
   }
   return false;
 }

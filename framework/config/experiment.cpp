@@ -5,13 +5,13 @@
 #include "config/sections.hpp"
 #include "config/values.hpp"
 
+#include <cleave/input.hpp>
+
 #include <fmt/core.h>
 
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <cstring>
-#include <fstream>
 #include <set>
 
 namespace cleave {
@@ -178,16 +178,8 @@ Experiment parse_experiment(std::string text, const std::filesystem::path& path,
 }
 
 Experiment read_experiment(const std::filesystem::path& path, Registry& registry) {
-  std::ifstream stream(path, std::ios::binary);
-  std::string text;
-  std::array<char, 1U << 14U> block{};
-  while (stream && text.size() <= config::max_bytes) {
-    text.append(block.data(), stream.read(block.data(), block.size()).gcount());
-  }
-  if (stream.fail() && !stream.eof()) {
-    throw InputError({path.string()}, fmt::format("cannot read the config: {}", std::strerror(errno)));
-  }
-  return parse_experiment(std::move(text), path, registry);
+  return parse_experiment(std::string(read_input(path).bytes.substr(0, config::max_bytes + 1)), path,
+                          registry);
 }
 
 }  // namespace cleave

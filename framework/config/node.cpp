@@ -1,9 +1,9 @@
 #include "config/limits.hpp"
 #include "config/yaml.hpp"
 
+#include <cleave/input.hpp>
+
 #include <fmt/core.h>
-#include <unicode/ucnv.h>
-#include <unicode/unistr.h>
 
 #include <algorithm>
 
@@ -62,13 +62,8 @@ std::string decode_yaml(std::string_view bytes, const std::string& file) {
     throw InputError({file}, fmt::format("is larger than the {} MB that a config may have", max_megabytes),
                      "a config names its data files, and does not hold them");
   }
-  UErrorCode status = U_ZERO_ERROR;
-  std::int32_t mark = 0;
-  const auto size = static_cast<std::int32_t>(bytes.size());
-  const char* encoding = ucnv_detectUnicodeSignature(bytes.data(), size, &mark, &status);
-  std::string decoded;
-  icu::UnicodeString(bytes.data() + mark, size - mark, encoding == nullptr ? "UTF-8" : encoding)
-      .toUTF8String(decoded);
+  const Input input = decode_text({.file = file, .bytes = bytes});
+  const std::string_view decoded = input.bytes;
 
   // yaml-cpp takes a lone \r for text, and \x04 for the end of the file.
   std::string text;
@@ -80,7 +75,7 @@ std::string decode_yaml(std::string_view bytes, const std::string& file) {
           fmt::format("has the control character {:#04x}, which YAML forbids", static_cast<int>(c)),
           "save the config as plain text in UTF-8");
     }
-    if (decoded[i] != '\r' || decoded[i + 1] != '\n') text += c;
+    if (!decoded.substr(i).starts_with("\r\n")) text += c;
   }
   return text;
 }

@@ -193,7 +193,7 @@ class ValueReader {
 }  // namespace
 
 std::string accepted_values(const Parameter& parameter) {
-  const std::string words = joined(parameter.words, " or ");
+  std::string words = joined(parameter.words, " or ");
   if (parameter.type == Type::word) return words;
   return type_in_words(parameter) + (words.empty() ? "" : ", or " + words);
 }

@@ -4,8 +4,7 @@
 
 #include <fmt/core.h>
 #include <yaml-cpp/eventhandler.h>
-#include <yaml-cpp/exceptions.h>
-#include <yaml-cpp/parser.h>
+#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <map>
@@ -99,9 +98,6 @@ class TreeBuilder : public YAML::EventHandler {
                 const std::string& value) override {
     Node node = tagged(mark, tag, Node::Kind::scalar);
     node.text = value;
-    if (value.find("\uFFFD") != std::string::npos) {
-      throw InputError(node.where(), node.shown() + " is not valid UTF-8", "save the config as UTF-8");
-    }
     add({std::make_shared<const Node>(std::move(node)), value.size() + 1}, mark, anchor);
   }
 

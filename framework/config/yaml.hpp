@@ -41,7 +41,7 @@ struct Node {
   std::string shown() const;  // briefly, for an error
 };
 
-// The file's bytes as UTF-8 with \n line ends. As YAML says, a byte order mark picks UTF-16 or UTF-32.
+// The file's bytes as UTF-8 with \n line ends.
 std::string decode_yaml(std::string_view bytes, const std::string& file);
 
 // The one document in a decoded text. Unless `with_lines`, errors name only `file`.

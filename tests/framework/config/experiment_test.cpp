@@ -92,7 +92,7 @@ TEST_CASE_METHOD(Configs, "a mistake in a config's shape is named, with its fix"
   CHECK_THAT(refusal("datasets: {d: d.csv}\nmethods: [probe]\n"), at(":2:10:", "give each a name"));
   CHECK_THAT(refusal("methods: {m: probe}\n"), at(":1:", "no datasets"));
   CHECK_THROWS_WITH(read_experiment(scratch / "absent.yaml", registry), Contains("absent.yaml: cannot read"));
-  CHECK_THROWS_WITH(read_experiment(scratch.path(), registry), Contains("directory"));
+  CHECK_THROWS_WITH(read_experiment(scratch.path(), registry), Contains("folder"));
 }
 
 }  // namespace cleave::testing
