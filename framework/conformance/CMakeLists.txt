@@ -1,0 +1,2 @@
+cleave_add_layer(conformance)
+target_link_libraries(cleave_conformance PUBLIC cleave_config PRIVATE cleave_engine)

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cleave/sample.hpp>
+
+#include <armadillo>
+
+#include <cstdint>
+#include <vector>
+
+namespace cleave::conformance {
+
+// Gaussian classes that lie well apart, with a row of the table in each column.
+struct Problem {
+  Problem(const std::vector<std::size_t>& class_rows, std::size_t features, std::uint64_t problem_seed = 0);
+
+  Sample sample() const { return {train, labels, seed}; }
+
+  std::size_t classes;
+  std::uint64_t seed;
+  arma::mat train;
+  std::vector<ClassId> labels;
+  arma::mat test;  // equally many rows of each class
+  std::vector<ClassId> test_labels;
+};
+
+}  // namespace cleave::conformance
