@@ -35,7 +35,7 @@ TrainingSet Repeat::training(std::size_t fold) const {
 }
 
 const LeaveOneOut* Repeat::closed_form(const Classifier& classifier) const {
-  if (scheme_ != Validation::Scheme::leave_one_out || !table_.groups.empty() || !data().shares_moments())
+  if (scheme_ != Validation::Scheme::leave_one_out || !table_.groups.empty() || !data().allows_closed_forms())
     return nullptr;
   const TrainingSet& all = all_rows();
   if (all.classes().size() < data().classes()) return nullptr;

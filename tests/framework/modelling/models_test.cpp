@@ -28,7 +28,8 @@ Finished succeeded(const Scratch& folder, Words arguments) {
   return finished;
 }
 
-void fit_on(const Scratch& folder, const std::string& table, const std::string& chain, const Words& more = {}) {
+void fit_on(const Scratch& folder, const std::string& table, const std::string& chain,
+            const Words& more = {}) {
   folder.write("d.csv", table);
   folder.write("e.yaml", "datasets: {d: d.csv}\nvalidation: resubstitution\nmethods: {m: " + chain + "}");
   Words arguments{"fit", "e.yaml", "-o", "m.json"};
@@ -39,10 +40,11 @@ void fit_on(const Scratch& folder, const std::string& table, const std::string& 
 const char* const unit_square = "x1,x2,class\n0,0,a\n0,1,a\n1,0,b\n1,1,b\n";
 
 TEST_CASE("every kind of chain is saved, and predicts, explains and plots from its file") {
-  const std::string chain = GENERATE("fisher", "[standardize, {polynomial: {degree: 3}}, one_vs_one, {mse: {ridge: 1}}]",
-                                     "[{one_vs_rest: {undecided: reject}}, standardize, perceptron]", "[one_vs_one, pca, nearest_neighbor]",
-                                     "[standardize, lda_projection, gaussian_bayes]", "[rbf, {logistic: {c: {tune: [0.1, 10]}}}]",
-                                     "[standardize, {polynomial: {degree: 6}}, {fisher: {shrinkage: 0.5}}]");
+  const std::string chain = GENERATE(
+      "fisher", "[standardize, {polynomial: {degree: 3}}, one_vs_one, {mse: {ridge: 1}}]",
+      "[{one_vs_rest: {undecided: reject}}, standardize, perceptron]", "[one_vs_one, pca, nearest_neighbor]",
+      "[standardize, lda_projection, gaussian_bayes]", "[rbf, {logistic: {c: {tune: [0.1, 10]}}}]",
+      "[standardize, {polynomial: {degree: 6}}, {fisher: {shrinkage: 0.5}}]");
   CAPTURE(chain);
   const Scratch folder;
   fit_on(folder, read_file(source_path("configs/data/iris.csv")), chain);
@@ -50,7 +52,8 @@ TEST_CASE("every kind of chain is saved, and predicts, explains and plots from i
   const Cells scored = csv_cells(succeeded(folder, {"export", "predictions"}).out);
   const Cells predicted = csv_cells(succeeded(folder, {"predict", "m.json", "d.csv"}).out);
   REQUIRE(predicted.size() == 151);
-  for (std::size_t row = 0; row < predicted.size(); ++row) REQUIRE(predicted[row].at(1) == scored.at(row).at(7));
+  for (std::size_t row = 0; row < predicted.size(); ++row)
+    REQUIRE(predicted[row].at(1) == scored.at(row).at(7));
   CHECK_THAT(succeeded(folder, {"explain", "m.json"}).out, Contains("petal_width"));
   succeeded(folder, {"plot", "m.json", "d.csv", "-o", "m.svg"});
   CHECK_THAT(folder.read("m.svg"), Contains("virginica"));
@@ -65,7 +68,8 @@ TEST_CASE("a student can follow the perceptron to the textbook's answer") {
   CHECK(Words(steps.back().begin() + 5, steps.back().end()) == Words{"-1", "2", "0"});
   CHECK_THAT(succeeded(folder, {"explain", "m.json"}).out, Contains("g = 2 x1 - 1"));
   folder.write("new.csv", "x2,note,x1\n7,far,3\n0,gap,NA\n");
-  CHECK(succeeded(folder, {"predict", "m.json", "new.csv", "--show", "distances"}).out == "row,predicted,distance\n1,b,2.5\n2,a,0\n");
+  CHECK(succeeded(folder, {"predict", "m.json", "new.csv", "--show", "distances"}).out ==
+        "row,predicted,distance\n1,b,2.5\n2,a,0\n");
 }
 
 TEST_CASE("explain multiplies a standardised polynomial out into the user's units") {
@@ -77,12 +81,14 @@ TEST_CASE("explain multiplies a standardised polynomial out into the user's unit
 
 TEST_CASE("predict gives probabilities and projections, and keeps a label from becoming a formula") {
   const Scratch folder;
-  fit_on(folder, "x,y,z,class\n0,0,1,=1+1\n1,2,0,=1+1\n2,1,1,=1+1\n5,5,0,-1\n6,7,2,-1\n8,5,1,-1\n", "[lda_projection, fisher]");
+  fit_on(folder, "x,y,z,class\n0,0,1,=1+1\n1,2,0,=1+1\n2,1,1,=1+1\n5,5,0,-1\n6,7,2,-1\n8,5,1,-1\n",
+         "[lda_projection, fisher]");
   const Cells rows = csv_cells(succeeded(folder, {"predict", "m.json", "d.csv"}).out);
   CHECK(rows.at(4).at(1) == "-1");
   CHECK_THAT(rows.at(1).at(1), Contains("=1+1") && !Catch::StartsWith("="));
   CHECK(std::stod(rows.at(1).at(2)) + std::stod(rows.at(1).at(3)) == Approx(1));
-  CHECK(csv_cells(succeeded(folder, {"predict", "m.json", "d.csv", "--project"}).out).at(0) == Words{"row", "predicted", "component_1"});
+  CHECK(csv_cells(succeeded(folder, {"predict", "m.json", "d.csv", "--project"}).out).at(0) ==
+        Words{"row", "predicted", "component_1"});
 }
 
 TEST_CASE("a failed or misdirected fit harms no file") {
@@ -91,7 +97,8 @@ TEST_CASE("a failed or misdirected fit harms no file") {
   const std::string saved = folder.read("m.json");
   CHECK(folder.cleave({"fit", "e.yaml", "-o", "./d.csv"}).status == 2);
   CHECK(folder.read("d.csv") == unit_square);
-  CHECK_THAT(folder.cleave({"fit", "e.yaml", "--method", "n", "-o", "m.json"}).err, Contains("no method 'n'"));
+  CHECK_THAT(folder.cleave({"fit", "e.yaml", "--method", "n", "-o", "m.json"}).err,
+             Contains("no method 'n'"));
   folder.write("d.csv", "x,class\n1e200,a\n-1e200,a\n1,b\n2,b\n");
   CHECK(folder.cleave({"fit", "e.yaml", "-o", "m.json"}).status == 1);
   CHECK(folder.read("m.json") == saved);
@@ -101,7 +108,9 @@ TEST_CASE("a file that is not a whole model of a known version is refused") {
   const Scratch folder;
   fit_on(folder, unit_square, "mse");
   const std::string saved = folder.read("m.json");
-  const auto with = [&saved](const std::string& from, const std::string& to) { return std::string(saved).replace(saved.find(from), from.size(), to); };
+  const auto with = [&saved](const std::string& from, const std::string& to) {
+    return std::string(saved).replace(saved.find(from), from.size(), to);
+  };
   const auto refusal = [&folder](const std::string& content) {
     folder.write("bad.json", content);
     const Finished finished = folder.cleave({"predict", "bad.json", "d.csv"});

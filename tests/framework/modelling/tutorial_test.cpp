@@ -10,7 +10,8 @@ namespace {
 // Saves each `yaml` block under the name that the text gives it, and runs each `sh` block.
 std::string follow_page(const std::string& page, const Scratch& folder) {
   const std::string save_as = "Save this as `";
-  const std::string path = "PATH=\"" + std::filesystem::path(cleave_program()).parent_path().string() + ":$PATH\"\n";
+  const std::string path =
+      "PATH=\"" + std::filesystem::path(cleave_program()).parent_path().string() + ":$PATH\"\n";
   std::istringstream lines(page);
   std::string file;
   std::string printed;

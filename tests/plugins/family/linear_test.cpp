@@ -151,8 +151,8 @@ TEST_CASE("standardize divides by N, and turns a constant into 0") {
 }
 
 TEST_CASE("the multiclass wrappers follow their parts' votes, and reject the undecided") {
-  const Data data = blobs(90, 2, 3, 8);
-  const arma::mat rows = 2 * blobs(600, 2, 3, 9).rows;
+  const Data data = example("iris");
+  const arma::mat rows = blobs(600, 4, 3, 9).rows.each_col() + arma::mean(data.rows, 1);
   arma::mat positive(3, rows.n_cols);
   arma::mat wins(3, rows.n_cols);
   for (ClassId k = 0; k < 3; ++k) {

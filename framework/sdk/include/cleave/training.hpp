@@ -30,8 +30,8 @@ class LabelledRows {
 
   const std::vector<ClassId>& labels() const { return *labels_; }
   std::size_t classes() const { return class_names_->size(); }
-  // Missing numbers are filled differently in each split, so such data shares nothing.
-  bool shares_moments() const { return reuse_ && !has_missing_; }
+  // Not with missing numbers, which each split fills differently.
+  bool allows_closed_forms() const { return reuse_ && !has_missing_; }
 
  private:
   friend class TrainingSet;

@@ -1,5 +1,6 @@
 #include "sample/origin.hpp"
 
+#include "sample/gaps.hpp"
 #include "sample/moments.hpp"
 
 #include <cmath>
@@ -31,6 +32,10 @@ const std::shared_ptr<const Origin>& Origin::expanded(const FeatureMapPtr& map, 
     SourcePtr inputs = standardized ? mapped_source(source_, standardizer()) : source_;
     return std::make_shared<const Origin>(expanded_source(std::move(inputs), map), rows_);
   });
+}
+
+const FlaggedGaps& Origin::gaps() const {
+  return *gaps_.get([this] { return std::make_shared<const FlaggedGaps>(*this); });
 }
 
 }  // namespace cleave::detail

@@ -9,6 +9,8 @@
 
 namespace cleave::detail {
 
+struct FlaggedGaps;
+
 // Features that are the same in every split, and what all splits can therefore share.
 // Test rows take part in these, but only as a basis for the arithmetic: they change no result.
 class Origin {
@@ -17,19 +19,20 @@ class Origin {
 
   const SourcePtr& source() const { return source_; }
   std::size_t rows() const { return rows_; }
+  std::vector<RowId> all_rows() const;
 
   const std::shared_ptr<const Gram>& gram() const;
   const std::shared_ptr<const Affine>& standardizer() const;
   // The expansion of the rows as they are, or after standardizer(). The map must have an identity.
   const std::shared_ptr<const Origin>& expanded(const FeatureMapPtr& map, bool standardized) const;
+  const FlaggedGaps& gaps() const;
 
  private:
-  std::vector<RowId> all_rows() const;
-
   SourcePtr source_;
   std::size_t rows_;
   Lazy<std::shared_ptr<const Gram>> gram_;
   Lazy<std::shared_ptr<const Affine>> standardizer_;
+  Lazy<std::shared_ptr<const FlaggedGaps>> gaps_;
   LazyMap<std::pair<std::string, bool>, std::shared_ptr<const Origin>> expansions_;
 };
 

@@ -86,18 +86,15 @@ class MappedView : public View {
   Lazy<arma::mat> squares_;
 };
 
-// An expansion of rescaled features z. With u the features as standardised over the whole table,
-// z = a u + b, so the expansion of u is made once and each fold maps its moments.
-class CommutedView : public View {
+// Rows from its own source, and moments by a route if there is one.
+class RoutedView : public View {
  public:
-  CommutedView(const ViewPtr& parent, Shared form, FeatureMapPtr map)
-      : View(expanded_source(parent->source(), map), parent->classes(), true, rows_of(parent)),
-        form_(std::move(form)),
-        map_(std::move(map)) {}
+  RoutedView(SourcePtr source, const ViewPtr& like, RouteFn find_route)
+      : View(std::move(source), like->classes(), true, rows_of(like)), find_route_(std::move(find_route)) {}
 
   const arma::mat& means() const override {
     if (!route()) return View::means();
-    return means_.get([this] { return route()->map.apply(route()->expansion->means()); });
+    return means_.get([this] { return route()->map.apply(route()->from->means()); });
   }
 
   // The route needs whole scatter matrices for these two, which pays only while they are small.
@@ -116,37 +113,32 @@ class CommutedView : public View {
   }
 
  private:
-  struct Route {
-    ViewPtr expansion;  // of u
-    Affine map;
-  };
-
   arma::mat compute_scatter(ClassId k) const override {
-    return route() ? route()->map.map_scatter(route()->expansion->compute_scatter(k))
-                   : View::compute_scatter(k);
+    return route() ? route()->map.map_scatter(route()->from->compute_scatter(k)) : View::compute_scatter(k);
   }
 
-  const std::optional<Route>& route() const {
-    return route_.get([this]() -> std::optional<Route> {
-      const Affine& basis = *form_.origin->standardizer();
-      const arma::vec scale = form_.scaling->weights() / basis.weights();
-      const arma::vec shift = form_.scaling->apply(basis.centre());
-      // One outlier among the test rows can put the two scalings far apart.
-      const auto is_close = [](double a) { return a == 0 || (a > 0.25 && a < 4); };
-      if (!std::all_of(scale.begin(), scale.end(), is_close)) return std::nullopt;
-      std::optional<FeatureMap::Commuted> commuted = map_->commute(scale, shift);
-      if (!commuted || !(commuted->error_growth < 30)) return std::nullopt;
-      return Route{fold_view(form_.origin->expanded(map_, true), form_.rows, classes()),
-                   std::move(commuted->map)};
-    });
-  }
+  const std::optional<Route>& route() const { return route_.get(find_route_); }
 
-  Shared form_;
-  FeatureMapPtr map_;
+  RouteFn find_route_;
   Lazy<std::optional<Route>> route_;
   Lazy<arma::mat> means_;
   Lazy<arma::mat> squares_;
 };
+
+// For an expansion of rescaled features z. With u the features as standardised over the whole table,
+// z = a u + b, so the expansion of u is made once and each fold maps its moments.
+std::optional<Route> commuted_route(const View::Shared& form, const FeatureMapPtr& map,
+                                    const Classes& classes) {
+  const Affine& basis = *form.origin->standardizer();
+  const arma::vec scale = form.scaling->weights() / basis.weights();
+  const arma::vec shift = form.scaling->apply(basis.centre());
+  // One outlier among the test rows can put the two scalings far apart.
+  const auto is_close = [](double a) { return a == 0 || (a > 0.25 && a < 4); };
+  if (!std::all_of(scale.begin(), scale.end(), is_close)) return std::nullopt;
+  std::optional<FeatureMap::Commuted> commuted = map->commute(scale, shift);
+  if (!commuted || !(commuted->error_growth < 30)) return std::nullopt;
+  return Route{fold_view(form.origin->expanded(map, true), form.rows, classes), std::move(commuted->map)};
+}
 
 // Classes left out or joined. Pairs share the scatters of their classes.
 class RegroupedView : public View {
@@ -245,6 +237,10 @@ ViewPtr fold_view(std::shared_ptr<const Origin> origin, RowSetPtr rows, Classes 
   return std::make_shared<FoldView>(std::move(origin), std::move(rows), std::move(classes));
 }
 
+ViewPtr routed_view(SourcePtr source, const ViewPtr& like, RouteFn find_route) {
+  return std::make_shared<RoutedView>(std::move(source), like, std::move(find_route));
+}
+
 ViewPtr mapped_view(const ViewPtr& parent, std::shared_ptr<const Affine> map) {
   if (parent->reuse()) return std::make_shared<MappedView>(parent, std::move(map));
   return std::make_shared<View>(mapped_source(parent->source(), std::move(map)), parent->classes(), false,
@@ -256,7 +252,8 @@ ViewPtr expanded_view(const ViewPtr& parent, const FeatureMapPtr& map) {
   if (form && !form->scaling)
     return fold_view(form->origin->expanded(map, false), form->rows, parent->classes());
   if (form && map->outputs() <= std::min(parent->size(), max_matrix_side))
-    return std::make_shared<CommutedView>(parent, *form, map);
+    return routed_view(expanded_source(parent->source(), map), parent,
+                       [form, map, parent] { return commuted_route(*form, map, parent->classes()); });
   return std::make_shared<View>(expanded_source(parent->source(), map), parent->classes(), parent->reuse(),
                                 rows_of(parent));
 }

@@ -1,9 +1,5 @@
 #include "sample/source.hpp"
 
-#include <cleave/parallel.hpp>
-
-#include <cmath>
-
 namespace cleave::detail {
 namespace {
 
@@ -45,32 +41,6 @@ class TransformedSource : public Source {
   bool in_place_;
 };
 
-CLEAVE_VECTORIZED void fill_gaps(double* __restrict rows, std::size_t count, const double* __restrict fill,
-                                 std::size_t size) {
-  for (std::size_t i = 0; i < count; ++i, rows += size) {
-    for (std::size_t j = 0; j < size; ++j) {
-      const double value = rows[j];
-      const double other = fill[j];
-      rows[j] = std::isnan(value) ? other : value;
-    }
-  }
-}
-
-class FilledSource : public Source {
- public:
-  FilledSource(SourcePtr parent, arma::vec fill)
-      : Source(fill.n_elem), parent_(std::move(parent)), fill_(std::move(fill)) {}
-
-  void gather(std::span<const RowId> rows, double* out) const override {
-    parent_->gather(rows, out);
-    fill_gaps(out, rows.size(), fill_.memptr(), features());
-  }
-
- private:
-  SourcePtr parent_;
-  arma::vec fill_;
-};
-
 class StoredSource : public Source {
  public:
   StoredSource(arma::mat columns, std::vector<RowId> rows)
@@ -89,19 +59,6 @@ class StoredSource : public Source {
   std::vector<RowId> rows_;
 };
 
-// Sums are taken from each feature's first value, so that a constant's mean is exactly that constant.
-CLEAVE_VECTORIZED void add_present(const double* __restrict row, std::size_t size, double* __restrict origin,
-                                   double* __restrict sums, double* __restrict counts) {
-  for (std::size_t j = 0; j < size; ++j) {
-    const double known = origin[j];
-    const double value = row[j];
-    origin[j] = std::isnan(known) ? value : known;
-    const double difference = value - origin[j];
-    sums[j] += std::isnan(difference) ? 0 : difference;
-    counts[j] += std::isnan(difference) ? 0 : 1;
-  }
-}
-
 }  // namespace
 
 arma::mat Source::block(std::span<const RowId> rows) const {
@@ -119,19 +76,6 @@ SourcePtr mapped_source(SourcePtr parent, std::shared_ptr<const Affine> map) {
 
 SourcePtr expanded_source(SourcePtr parent, FeatureMapPtr map) {
   return std::make_shared<TransformedSource<FeatureMap>>(std::move(parent), std::move(map), false);
-}
-
-SourcePtr filled_source(SourcePtr parent, std::span<const RowId> training) {
-  const std::size_t size = parent->features();
-  arma::vec means(size, arma::fill::value(arma::datum::nan));
-  arma::vec sums(size);
-  arma::vec counts(size);
-  visit_blocks(*parent, training, block_rows(size), [&](const arma::mat& block, std::size_t) {
-    for (std::size_t i = 0; i < block.n_cols; ++i)
-      add_present(block.colptr(i), size, means.memptr(), sums.memptr(), counts.memptr());
-  });
-  for (std::size_t j = 0; j < size; ++j) means[j] = counts[j] > 0 ? means[j] + sums[j] / counts[j] : 0;
-  return std::make_shared<FilledSource>(std::move(parent), std::move(means));
 }
 
 SourcePtr stored_source(arma::mat columns, std::vector<RowId> rising_rows) {

@@ -50,8 +50,6 @@ void visit_blocks(const Source& source, std::span<const RowId> rows, std::size_t
 SourcePtr table_source(Matrix values);
 SourcePtr mapped_source(SourcePtr parent, std::shared_ptr<const Affine> map);
 SourcePtr expanded_source(SourcePtr parent, FeatureMapPtr map);
-// Each missing number replaced by its feature's mean over `training`, or by 0 if it has no value there.
-SourcePtr filled_source(SourcePtr parent, std::span<const RowId> training);
 // Column i of `columns` as the features of the row rising_rows[i].
 SourcePtr stored_source(arma::mat columns, std::vector<RowId> rising_rows);
 

@@ -1,4 +1,5 @@
 #include "models/composites.hpp"
+#include "sample/gaps.hpp"
 #include "sample/merge_tree.hpp"
 #include "sample/view.hpp"
 
@@ -36,14 +37,17 @@ TrainingSet::TrainingSet(const LabelledRows& data, std::vector<RowId> rising_row
 
 TrainingSet::TrainingSet(const LabelledRows& data, const detail::RowSetPtr& rows, std::uint64_t seed,
                          Trace trace)
-    : memo_(data.reuse_ ? std::make_shared<detail::Memo>() : nullptr),
-      source_(data.has_missing_ ? detail::filled_source(data.origin_->source(), rows->rows())
-                                : data.origin_->source()),
-      sample_(detail::ViewPtr(), nullptr) {
+    : memo_(data.reuse_ ? std::make_shared<detail::Memo>() : nullptr), sample_(detail::ViewPtr(), nullptr) {
   detail::Classes all{rows->labelling(), rows->counts(), data.class_names_};
-  detail::ViewPtr view = data.shares_moments()
-                             ? fold_view(data.origin_, rows, std::move(all))
-                             : listed_view(source_, std::move(all), data.reuse_, rows->rows());
+  detail::ViewPtr view;
+  if (data.has_missing_) {
+    view = filled_view(*data.origin_, rows, all, data.reuse_);
+  } else if (data.reuse_) {
+    view = fold_view(data.origin_, rows, std::move(all));
+  } else {
+    view = listed_view(data.origin_->source(), std::move(all), false, rows->rows());
+  }
+  source_ = view->source();
   std::vector<ClassId> new_class(data.classes(), no_class);
   for (std::size_t k = 0; k < new_class.size(); ++k) {
     if (rows->counts()[k] == 0) continue;

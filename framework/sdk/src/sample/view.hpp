@@ -93,6 +93,16 @@ ViewPtr mapped_view(const ViewPtr& parent, std::shared_ptr<const Affine> map);
 ViewPtr expanded_view(const ViewPtr& parent, const FeatureMapPtr& map);
 ViewPtr regrouped_view(const ViewPtr& parent, std::vector<ClassId> new_class);
 
+// A way to a view's moments: those of another view, through a sparse map.
+struct Route {
+  ViewPtr from;
+  Affine map;
+};
+using RouteFn = std::function<std::optional<Route>()>;
+
+// The rows of `like`, with the features of `source`. `find_route` is called when a moment is first needed.
+ViewPtr routed_view(SourcePtr source, const ViewPtr& like, RouteFn find_route);
+
 // The parent's rows, for a view that has the same ones.
 View::RowsFn rows_of(ViewPtr parent);
 

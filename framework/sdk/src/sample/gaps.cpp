@@ -1,0 +1,134 @@
+#include "sample/gaps.hpp"
+
+#include <cleave/parallel.hpp>
+
+#include <cmath>
+
+namespace cleave::detail {
+namespace {
+
+CLEAVE_VECTORIZED void fill_gaps(double* __restrict rows, std::size_t count, const double* __restrict fill,
+                                 std::size_t size) {
+  for (std::size_t i = 0; i < count; ++i, rows += size) {
+    for (std::size_t j = 0; j < size; ++j) {
+      const double value = rows[j];
+      const double other = fill[j];
+      rows[j] = std::isnan(value) ? other : value;
+    }
+  }
+}
+
+class FilledSource : public Source {
+ public:
+  FilledSource(SourcePtr parent, arma::vec fill)
+      : Source(fill.n_elem), parent_(std::move(parent)), fill_(std::move(fill)) {}
+
+  void gather(std::span<const RowId> rows, double* out) const override {
+    parent_->gather(rows, out);
+    fill_gaps(out, rows.size(), fill_.memptr(), features());
+  }
+
+ private:
+  SourcePtr parent_;
+  arma::vec fill_;
+};
+
+class FlaggedSource : public Source {
+ public:
+  FlaggedSource(SourcePtr parent, arma::vec fill, arma::uvec flagged)
+      : Source(fill.n_elem + flagged.n_elem),
+        parent_(std::move(parent)),
+        fill_(std::move(fill)),
+        flagged_(std::move(flagged)) {}
+
+  void gather(std::span<const RowId> rows, double* out) const override {
+    const std::size_t size = fill_.n_elem;
+    visit_blocks(*parent_, rows, 32, [&](const arma::mat& block, std::size_t /*first*/) {
+      for (std::size_t i = 0; i < block.n_cols; ++i) {
+        const double* row = block.colptr(i);
+        std::copy_n(row, size, out);
+        fill_gaps(out, 1, fill_.memptr(), size);
+        out += size;
+        for (const arma::uword j : flagged_) *out++ = static_cast<double>(std::isnan(row[j]));
+      }
+    });
+  }
+
+ private:
+  SourcePtr parent_;
+  arma::vec fill_;
+  arma::uvec flagged_;
+};
+
+// Sums are taken from each feature's first value, so that a constant's mean is exactly that constant.
+CLEAVE_VECTORIZED void add_present(const double* __restrict row, std::size_t size, double* __restrict origin,
+                                   double* __restrict sums, double* __restrict counts) {
+  for (std::size_t j = 0; j < size; ++j) {
+    const double known = origin[j];
+    const double value = row[j];
+    origin[j] = std::isnan(known) ? value : known;
+    const double difference = value - origin[j];
+    sums[j] += std::isnan(difference) ? 0 : difference;
+    counts[j] += std::isnan(difference) ? 0 : 1;
+  }
+}
+
+struct PresentMeans {
+  PresentMeans(const Source& source, std::span<const RowId> rows)
+      : means(source.features(), arma::fill::value(arma::datum::nan)), counts(source.features()) {
+    const std::size_t size = source.features();
+    arma::vec sums(size);
+    visit_blocks(source, rows, block_rows(size), [&](const arma::mat& block, std::size_t /*first*/) {
+      for (std::size_t i = 0; i < block.n_cols; ++i)
+        add_present(block.colptr(i), size, means.memptr(), sums.memptr(), counts.memptr());
+    });
+    for (std::size_t j = 0; j < size; ++j) means[j] = counts[j] > 0 ? means[j] + sums[j] / counts[j] : 0;
+  }
+
+  arma::vec means;
+  arma::vec counts;
+};
+
+// Null if a test row has dragged a centre so far from the training mean that the map would cancel digits.
+ViewPtr view_through_flags(const Origin& table, const RowSetPtr& rows, const Classes& classes) {
+  const FlaggedGaps& gaps = table.gaps();
+  const ViewPtr flagged = fold_view(gaps.origin, rows, classes);
+  const View::Totals& totals = flagged->totals();
+  const std::size_t features = gaps.centres.n_elem;
+  const auto size = static_cast<double>(rows->size());
+  arma::vec fill = gaps.centres;
+  std::vector<std::vector<Affine::Term>> terms(features);
+  for (std::uint32_t j = 0; j < features; ++j) terms[j] = {{j, 1}};
+  for (std::size_t flag = features; flag < flagged->features(); ++flag) {
+    const std::size_t j = gaps.flagged[flag - features];
+    const double missing = totals.mean[flag];
+    const double shift = missing < 1 ? (totals.mean[j] - fill[j]) / (1 - missing) : -fill[j];
+    if (shift * shift > totals.squares[j] / size) return nullptr;
+    fill[j] += shift;
+    terms[j].push_back({static_cast<std::uint32_t>(flag), shift});
+  }
+  Route route{flagged, Affine::sparse(flagged->features(), std::move(terms), arma::zeros(features))};
+  return routed_view(std::make_shared<FilledSource>(table.source(), std::move(fill)), flagged,
+                     [route] { return route; });
+}
+
+}  // namespace
+
+FlaggedGaps::FlaggedGaps(const Origin& table) {
+  PresentMeans present(*table.source(), table.all_rows());
+  centres = std::move(present.means);
+  flagged = arma::find(present.counts < static_cast<double>(table.rows()));
+  origin = std::make_shared<const Origin>(std::make_shared<FlaggedSource>(table.source(), centres, flagged),
+                                          table.rows());
+}
+
+ViewPtr filled_view(const Origin& table, const RowSetPtr& rows, const Classes& classes, bool reuse) {
+  // The flags can double the features, which must still be fewer than the rows.
+  const bool may_share = reuse && 2 * table.source()->features() <= std::min(rows->size(), max_matrix_side);
+  if (ViewPtr shared = may_share ? view_through_flags(table, rows, classes) : nullptr) return shared;
+  SourcePtr filled =
+      std::make_shared<FilledSource>(table.source(), PresentMeans(*table.source(), rows->rows()).means);
+  return listed_view(std::move(filled), classes, reuse, rows->rows());
+}
+
+}  // namespace cleave::detail
