@@ -151,24 +151,29 @@ TEST_CASE("standardize divides by N, and turns a constant into 0") {
 }
 
 TEST_CASE("the multiclass wrappers follow their parts' votes, and reject the undecided") {
-  const Data data = example("iris");
-  const arma::mat rows = blobs(600, 4, 3, 9).rows.each_col() + arma::mean(data.rows, 1);
+  // Three slanted classes in a pinwheel, whose pairwise boundaries enclose a triangle.
+  Data data = blobs(90, 2, 3, 8);
+  Random random(9);
+  for (std::size_t i = 0; i < 90; ++i) {
+    const double along = random.normal();
+    const std::complex<double> point = std::complex(2 + along, 1.5 * along + 0.3 * random.normal()) *
+                                       std::polar(1.0, 2.094 * data.labels[i]);
+    data.rows.col(i) = arma::vec{point.real(), point.imag()};
+  }
+  arma::mat rows(2, 600);
+  for (double& value : rows) value = random.normal();
   arma::mat positive(3, rows.n_cols);
   arma::mat wins(3, rows.n_cols);
   for (ClassId k = 0; k < 3; ++k) {
-    const auto values = [&](const Sample& sample) {
-      return chain("{mse: {ridge: 20}}")->fit(sample)->scores(rows);
-    };
+    const auto values = [&](const Sample& sample) { return chain("mse")->fit(sample)->scores(rows); };
     positive.row(k) = arma::sign(values(data.sample().against_rest(k))) / 2 + 0.5;
     const arma::rowvec next_wins =
         arma::sign(values(data.sample().select(std::vector{k, (k + 1) % 3}))) / 2 + 0.5;
     wins.row(k) += 1 - next_wins;
     wins.row((k + 1) % 3) += next_wins;
   }
-  const std::vector<ClassId> by_rest =
-      classes_by("[{one_vs_rest: {undecided: reject}}, {mse: {ridge: 20}}]", data, rows);
-  const std::vector<ClassId> by_pairs =
-      classes_by("[{one_vs_one: {undecided: reject}}, {mse: {ridge: 20}}]", data, rows);
+  const std::vector<ClassId> by_rest = classes_by("[{one_vs_rest: {undecided: reject}}, mse]", data, rows);
+  const std::vector<ClassId> by_pairs = classes_by("[{one_vs_one: {undecided: reject}}, mse]", data, rows);
   for (std::size_t i = 0; i < rows.n_cols; ++i) {
     REQUIRE(
         by_rest[i] ==
