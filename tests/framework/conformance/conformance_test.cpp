@@ -109,3 +109,34 @@ TEST_CASE("the built-in plugins pass") {
   }
   CHECK(libraries > 0);
 }
+
+TEST_CASE("the built-in datasets pass on a sample of their format") {
+  using namespace std::string_literals;
+  const Scratch scratch;
+  const auto npy = [](const std::string& shape, const std::string& bytes) {
+    std::string header = "{'descr': '|u1', 'fortran_order': False, 'shape': " + shape + ", }";
+    header.resize(117, ' ');
+    return "\x93NUMPY\1\0\x76\0"s + header + "\n" + bytes;
+  };
+  scratch.write("csv", "x,y,class\n1.5,2,a\n3,4,b\n2,7,a\n5,1,b\n");
+  scratch.write("arff", "@relation r\n@attribute x numeric\n@attribute class {a,b}\n@data\n1,a\n3,b\n");
+  scratch.write("libsvm", "+1 1:0.5 3:1\n-1 2:2\n");
+  scratch.write("npy", npy("(2, 2)", "\1\2\3\4"));
+  scratch.write("npy-labels", npy("(2,)", "\1\2"));
+  scratch.write("idx", "\0\0\10\2\0\0\0\2\0\0\0\2\1\2\3\4"s);
+  scratch.write("idx-labels", "\0\0\10\1\0\0\0\2\1\2"s);
+  scratch.write("images/a/1.pgm", "P5 2 1 255\n\1\2");
+  scratch.write("images/b/1.pgm", "P5 2 1 255\n\3\4");
+
+  const std::string name = GENERATE("csv", "arff", "libsvm", "npy", "idx", "images", "inline");
+  const std::string library = name == "inline" ? "generated.so" : "files.so";
+  Words arguments{"check-plugin", build_path("lib/cleave/plugins") / library,
+                  "--only",       name,
+                  "--set",        name == "inline" ? "rows=[[1, a], [2, b]]" : "path=" + name};
+  if (name == "npy" || name == "idx")
+    arguments.insert(arguments.end(), {"--set", "labels=" + name + "-labels"});
+  const Finished finished = scratch.cleave(arguments);
+  INFO(finished);
+  CHECK(finished.status == 0);
+  CHECK_THAT(finished.out, !Contains("it needs"));
+}
