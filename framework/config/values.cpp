@@ -152,6 +152,7 @@ class ValueReader {
     }
     std::string remedy = suggestion(file.filename().string(), neighbours);
     if (remedy.empty() && node.line > 0) remedy = "a relative path starts from the config's own folder";
+    if (node.text.find("://") != std::string::npos) remedy = "download the file, and give its path";
     const std::string problem = "cannot be opened: " + error.message();
     if (!node.file) throw InputError({file.string()}, problem, remedy);
     throw InputError(node.where(), fmt::format("'{}' {}", file.string(), problem), remedy);

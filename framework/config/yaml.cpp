@@ -1,6 +1,7 @@
 #include "config/yaml.hpp"
 
 #include "config/limits.hpp"
+#include "config/syntax.hpp"
 
 #include <fmt/core.h>
 #include <yaml-cpp/eventhandler.h>
@@ -192,25 +193,10 @@ class TreeBuilder : public YAML::EventHandler {
   NodePtr root_;
 };
 
-std::string_view syntax_remedy(const YAML::Exception& error, std::string_view text) {
-  const std::string_view before = text.substr(0, static_cast<std::size_t>(error.mark.pos));
-  const std::string_view line = text.substr(before.rfind('\n') + 1);
-  if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos) {
-    return "indent with spaces, not tabs";
-  }
-  if (error.msg == YAML::ErrorMsg::EOF_IN_SCALAR) return "a quote is opened and never closed";
-  if (error.msg.find("flow") != std::string::npos)
-    return "here or above, a [ or { lacks its partner, or a comma is missing";
-  if (error.msg.find("escape") != std::string::npos || error.msg == YAML::ErrorMsg::INVALID_HEX) {
-    return "put text with backslashes in single quotes";
-  }
-  if (error.msg == YAML::ErrorMsg::UNKNOWN_ANCHOR) return "mark it with &name before using *name";
-  return "check the indentation here and above, and put quotes around text that has punctuation";
-}
-
 }  // namespace
 
-NodePtr parse_yaml(const std::string& text, const std::string& file, bool with_lines) {
+NodePtr parse_yaml(const std::string& written, const std::string& file, bool with_lines) {
+  const std::string text = with_surrogates_joined(written);
   // yaml-cpp overlooks an unclosed quote in a text that ends with a line break.
   std::istringstream stream(text + "\n#");
   TreeBuilder builder(text, file, with_lines);
@@ -228,7 +214,7 @@ NodePtr parse_yaml(const std::string& text, const std::string& file, bool with_l
     error.mark.line =
         std::min<int>(error.mark.line, static_cast<int>(std::count(text.begin(), text.end(), '\n')));
     throw InputError(builder.at(error.mark).where(), "not valid YAML: " + error.msg,
-                     syntax_remedy(error, text));
+                     syntax_remedy(error.msg, text, error.mark.pos));
   }
   return builder.root();
 }

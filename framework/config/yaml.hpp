@@ -45,7 +45,7 @@ struct Node {
 std::string decode_yaml(std::string_view bytes, const std::string& file);
 
 // The one document in a decoded text. Unless `with_lines`, errors name only `file`.
-NodePtr parse_yaml(const std::string& text, const std::string& file, bool with_lines = true);
+NodePtr parse_yaml(const std::string& written, const std::string& file, bool with_lines = true);
 
 // A scalar that comes from outside any file.
 NodePtr scalar_node(std::string text);

@@ -22,6 +22,10 @@ TEST_CASE_METHOD(Configs, "a config reads alike however it was saved") {
   CHECK(read("---\n" + plain + "---\n").name == "été");
   CHECK(read("{\n\t\"name\":\"\\u00e9\",\n\t\"datasets\":{\"d\":\"d.csv\"},\"methods\":{\"m\":\"probe\"}}")
             .name == "é");
+  CHECK(
+      read(
+          R"({"name": "\ud83d\ude00 \\ud83d\\ude00", "datasets": {"d": "d.csv"}, "methods": {"m": "probe"}})")
+          .name == "\U0001F600 \\ud83d\\ude00");
 }
 
 TEST_CASE_METHOD(Configs, "what yaml-cpp would let through is refused") {
@@ -34,6 +38,8 @@ TEST_CASE_METHOD(Configs, "what yaml-cpp would let through is refused") {
   CHECK_THAT(refusal(with_method("!include other.yaml")), at(":3:", "!include"));
   CHECK_THAT(refusal("datasets: {d: d.csv}\nmethods:\n\tm: probe\n"), at(":3:", "not tabs"));
   CHECK_THAT(refusal(with_method("[wrap, probe")), Contains("lacks its partner"));
+  CHECK_THAT(refusal("```yaml\n" + with_line("```")), Contains("Markdown"));
+  CHECK_THAT(refusal("name:\u00A0study\n" + with_method("probe")), Contains("non-breaking"));
   CHECK_THAT(refusal(""), Contains("smallest config"));
 }
 
