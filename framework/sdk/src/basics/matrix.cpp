@@ -206,13 +206,15 @@ Matrix::Matrix(std::size_t columns, std::vector<double> row_after_row)
 
 void Matrix::gather(std::span<const RowId> rows, double* out) const {
   // A fold's rows are scattered, so the processor cannot guess which one comes next.
-  constexpr std::size_t rows_ahead = 6;
+  constexpr std::size_t rows_ahead = 12;
   constexpr std::size_t cache_line = 64;
+  std::size_t fetched = 0;
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (i + rows_ahead < rows.size()) {
-      const RowAddress next = locate_row(parts_, rows[i + rows_ahead]);
+    for (; fetched < std::min(i + rows_ahead, rows.size()); ++fetched) {
+      const RowAddress next = locate_row(parts_, rows[fetched]);
       const std::size_t bytes = std::min(next.part->row_stride, 16 * cache_line);
-      for (std::size_t at = 0; at < bytes + cache_line; at += cache_line) __builtin_prefetch(next.data + at);
+      for (std::size_t at = 0; at < bytes; at += cache_line) __builtin_prefetch(next.data + at);
+      __builtin_prefetch(next.data + bytes - 1);
     }
     const RowAddress row = locate_row(parts_, rows[i]);
     read_matrix_row(*row.part, row.data, columns_, out + i * columns_);

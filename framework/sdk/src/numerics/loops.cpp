@@ -1,5 +1,6 @@
 #include "numerics/loops.hpp"
 
+#include <cleave/lanes.hpp>
 #include <cleave/parallel.hpp>
 
 #include <algorithm>
@@ -10,32 +11,43 @@
 namespace cleave::detail {
 namespace {
 
-constexpr std::size_t lanes = 4;
-using Lanes = double __attribute__((vector_size(lanes * sizeof(double))));
+// The next `used` of project_rows' outputs.
+struct Panel {
+  const double* directions;
+  const double* offset;
+  std::size_t used;
+  std::size_t outputs;
+  std::size_t size;
+};
 
 // One lane per output, and `Height` rows at a time to hide the latency of each sum.
-template <std::size_t Width, std::size_t Height>
-[[gnu::always_inline]] inline void project_panel(const double* panel, const double* offset, std::size_t used,
-                                                 const double* rows, std::size_t size, std::size_t count,
-                                                 double* out, std::size_t outputs) {
+template <class Lanes, std::size_t Vectors, std::size_t Height>
+[[gnu::always_inline]] inline void project_panel(const Panel& panel, const double* rows, std::size_t count,
+                                                 double* out) {
+  constexpr std::size_t width = Vectors * lanes::width<Lanes>;
+  const std::size_t size = panel.size;
+  std::vector<double> packed(size * width);
+  for (std::size_t k = 0; k < panel.used; ++k) {
+    for (std::size_t j = 0; j < size; ++j) packed[j * width + k] = panel.directions[k * size + j];
+  }
   for (std::size_t first = 0; first < count; first += Height) {
     std::array<const double*, Height> row{};
     for (std::size_t r = 0; r < Height; ++r) row[r] = rows + std::min(first + r, count - 1) * size;
-    Lanes sums[Height][Width] = {};
+    Lanes sums[Height][Vectors] = {};
     for (std::size_t j = 0; j < size; ++j) {
 #pragma GCC unroll 2
-      for (std::size_t v = 0; v < Width; ++v) {
+      for (std::size_t v = 0; v < Vectors; ++v) {
         Lanes weights;
-        std::memcpy(&weights, panel + (j * Width + v) * lanes, sizeof(weights));
+        lanes::load(weights, &packed[j * width + v * lanes::width<Lanes>]);
 #pragma GCC unroll 8
         for (std::size_t r = 0; r < Height; ++r) sums[r][v] += weights * row[r][j];
       }
     }
-    std::array<double, Height * Width * lanes> values;
+    std::array<double, Height * width> values;
     std::memcpy(values.data(), sums, sizeof(sums));
     for (std::size_t r = 0; r < std::min(Height, count - first); ++r) {
-      for (std::size_t k = 0; k < used; ++k)
-        out[(first + r) * outputs + k] = values[r * Width * lanes + k] + offset[k];
+      for (std::size_t k = 0; k < panel.used; ++k)
+        out[(first + r) * panel.outputs + k] = values[r * width + k] + panel.offset[k];
     }
   }
 }
@@ -64,17 +76,19 @@ CLEAVE_VECTORIZED void centre_and_scale(const double* rows, const double* __rest
 
 CLEAVE_VECTORIZED void project_rows(const double* directions, const double* offset, std::size_t outputs,
                                     const double* rows, std::size_t size, std::size_t count, double* out) {
-  std::vector<double> panel(size * (outputs > lanes ? 2 : 1) * lanes);
-  for (std::size_t first = 0; first < outputs; first += 2 * lanes) {
-    const std::size_t used = std::min(2 * lanes, outputs - first);
-    const std::size_t width = used > lanes ? 2 * lanes : lanes;
-    for (std::size_t k = 0; k < used; ++k) {
-      for (std::size_t j = 0; j < size; ++j) panel[j * width + k] = directions[(first + k) * size + j];
-    }
-    if (width == lanes) {
-      project_panel<1, 8>(panel.data(), offset + first, used, rows, size, count, out + first, outputs);
+  const bool is_wide = lanes::are_wide();
+  const std::size_t step = is_wide ? 16 : 8;
+  for (std::size_t first = 0; first < outputs; first += step) {
+    const Panel panel{directions + first * size, offset + first, std::min(step, outputs - first), outputs,
+                      size};
+    if (panel.used <= 4) {
+      project_panel<lanes::Narrow, 1, 8>(panel, rows, count, out + first);
+    } else if (!is_wide) {
+      project_panel<lanes::Narrow, 2, 6>(panel, rows, count, out + first);
+    } else if (panel.used <= 8) {
+      project_panel<lanes::Wide, 1, 8>(panel, rows, count, out + first);
     } else {
-      project_panel<2, 6>(panel.data(), offset + first, used, rows, size, count, out + first, outputs);
+      project_panel<lanes::Wide, 2, 8>(panel, rows, count, out + first);
     }
   }
 }
