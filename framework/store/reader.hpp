@@ -19,16 +19,6 @@ namespace store {
 class Connection;
 }
 
-// One method on one dataset of a plan, by their indices.
-struct SeriesRef {
-  const Plan& plan;
-  std::size_t dataset = 0;
-  std::size_t method = 0;
-
-  const PlannedDataset& data() const { return plan.datasets[dataset]; }
-  const Series& series() const { return data().series[method]; }
-};
-
 // Reads a results database, from one thread. It holds no lock between calls, so runs go on writing.
 // Every function throws InputError if the file is missing, damaged, foreign or of a newer format.
 class Reader {

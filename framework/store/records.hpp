@@ -1,10 +1,12 @@
 #pragma once
 
+#include "engine/plan.hpp"
 #include "engine/result.hpp"
 
 #include <cleave/types.hpp>
 
 #include <cstddef>
+#include <functional>
 #include <limits>
 #include <string>
 #include <vector>
@@ -17,6 +19,22 @@ inline constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 inline bool is_failure(Result::Status status) {
   return status != Result::Status::done && status != Result::Status::skipped;
 }
+
+// Asked again and again while another program has the database locked: whether to go on waiting.
+using Patience = std::function<bool(double seconds_waited)>;
+
+// Each of a plan's metrics on all the test rows of one repeat.
+using Pool = std::function<std::vector<double>(const Plan&, const PlannedDataset&, const Predictions&)>;
+
+// One method on one dataset of a plan, by their indices.
+struct SeriesRef {
+  const Plan& plan;
+  std::size_t dataset = 0;
+  std::size_t method = 0;
+
+  const PlannedDataset& data() const { return plan.datasets[dataset]; }
+  const Series& series() const { return data().series[method]; }
+};
 
 // One call of `cleave run`. The config's text and the hashes of data and binaries are in its Plan.
 struct RunRecord {

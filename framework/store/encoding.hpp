@@ -1,0 +1,39 @@
+#pragma once
+
+#include "engine/result.hpp"
+
+#include <cleave/hash.hpp>
+#include <cleave/value.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cleave::store {
+
+// How values become the text and blobs of columns. What reads them back throws if they are malformed.
+
+// A JSON list of numbers, or of lists of `width` numbers. NaN is null, and infinity 9e999.
+std::string numbers_text(std::span<const double> numbers, std::size_t width = 0);
+// Appends the numbers of such a text. Their count must be a multiple of `width`.
+void read_numbers(std::string_view text, std::vector<double>& numbers, std::size_t width = 1);
+
+std::string value_text(const Value& value);
+Value read_value(std::string_view text);
+
+Hash read_hash(std::string_view hex);
+
+// The index of `name`, for an enum that is stored by its names.
+std::size_t read_name(std::string_view name, std::span<const std::string_view> names);
+
+std::string status_text(Result::Status status);
+Result::Status read_status(std::string_view text);
+
+std::vector<std::uint8_t> pack(const Predictions& predictions);
+// The classes and groups must be below the given counts.
+Predictions unpack(std::string_view packed, std::size_t classes, std::size_t groups);
+
+}  // namespace cleave::store

@@ -1,0 +1,90 @@
+// Predictions as a blob. Integers are varints: 7 bits to a byte, low bits first.
+//
+//   flags (1: groups, 2: scores, 4: log-probabilities), the number of folds, each fold's size;
+//   for each row: its number minus the one before (modulo 2^32), truth, predicted + 1, and its group;
+//   the scores, as little-endian doubles.
+#include "store/connection.hpp"
+#include "store/encoding.hpp"
+
+#include <bit>
+#include <cstring>
+
+namespace cleave::store {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+constexpr std::uint32_t has_groups = 1;
+constexpr std::uint32_t has_scores = 2;
+constexpr std::uint32_t has_log_probabilities = 4;
+constexpr std::uint32_t more_bytes = 0x80;
+
+void put_varint(std::vector<std::uint8_t>& bytes, std::uint32_t number) {
+  for (; number >= more_bytes; number >>= 7U) bytes.push_back(static_cast<std::uint8_t>(number | more_bytes));
+  bytes.push_back(static_cast<std::uint8_t>(number));
+}
+
+std::uint32_t take_varint(std::string_view& bytes, std::size_t bound = std::size_t{1} << 32U) {
+  std::uint32_t number = 0;
+  for (unsigned shift = 0; shift < 32 && !bytes.empty(); shift += 7) {
+    const std::uint32_t byte = static_cast<std::uint8_t>(bytes.front());
+    bytes.remove_prefix(1);
+    number |= (byte & ~more_bytes) << shift;
+    if (number >= bound) break;
+    if (byte < more_bytes) return number;
+  }
+  throw_damaged();
+}
+
+}  // namespace
+
+std::vector<std::uint8_t> pack(const Predictions& predictions) {
+  const auto scores = std::span(reinterpret_cast<const std::uint8_t*>(predictions.scores.data()),
+                                predictions.scores.size() * sizeof(double));
+  const bool grouped = !predictions.groups.empty();
+  std::vector<std::uint8_t> bytes;
+  bytes.reserve(16 + predictions.fold_sizes.size() + 4 * predictions.rows.size() + scores.size());
+  put_varint(bytes, (grouped ? has_groups : 0) | (scores.empty() ? 0 : has_scores) |
+                        (predictions.log_probabilities ? has_log_probabilities : 0));
+  put_varint(bytes, static_cast<std::uint32_t>(predictions.fold_sizes.size()));
+  for (const std::uint32_t size : predictions.fold_sizes) put_varint(bytes, size);
+  std::uint32_t previous = 0;
+  for (std::size_t i = 0; i < predictions.rows.size(); ++i) {
+    put_varint(bytes, predictions.rows[i] - previous);
+    previous = predictions.rows[i];
+    put_varint(bytes, static_cast<std::uint32_t>(predictions.truth[i]));
+    put_varint(bytes, static_cast<std::uint32_t>(predictions.predicted[i] + 1));
+    if (grouped) put_varint(bytes, predictions.groups[i]);
+  }
+  bytes.insert(bytes.end(), scores.begin(), scores.end());
+  return bytes;
+}
+
+Predictions unpack(std::string_view packed, std::size_t classes, std::size_t groups) {
+  Predictions predictions;
+  const std::uint32_t flags = take_varint(packed);
+  predictions.log_probabilities = (flags & has_log_probabilities) != 0;
+  predictions.fold_sizes.resize(take_varint(packed, packed.size()));
+  std::size_t rows = 0;
+  for (std::uint32_t& size : predictions.fold_sizes) rows += size = take_varint(packed);
+  if (rows > packed.size()) throw_damaged();
+
+  predictions.rows.resize(rows);
+  predictions.truth.resize(rows);
+  predictions.predicted.resize(rows);
+  predictions.groups.resize((flags & has_groups) != 0 ? rows : 0);
+  std::uint32_t row = 0;
+  for (std::size_t i = 0; i < rows; ++i) {
+    predictions.rows[i] = row += take_varint(packed);
+    predictions.truth[i] = static_cast<ClassId>(take_varint(packed, classes));
+    predictions.predicted[i] = static_cast<ClassId>(take_varint(packed, classes + 1)) - 1;
+    if (!predictions.groups.empty()) predictions.groups[i] = take_varint(packed, groups);
+  }
+  const std::size_t scores = (flags & has_scores) != 0 ? rows * classes : 0;
+  if (packed.size() != scores * sizeof(double)) throw_damaged();
+  predictions.scores.resize(scores);
+  if (scores > 0) std::memcpy(predictions.scores.data(), packed.data(), packed.size());
+  return predictions;
+}
+
+}  // namespace cleave::store

@@ -1,0 +1,255 @@
+#include "store/plans.hpp"
+
+#include "store/encoding.hpp"
+#include "store/results.hpp"
+
+#include <array>
+
+namespace cleave::store {
+namespace {
+
+// In the order of PlannedParameter::Role and of Validation::Scheme.
+constexpr std::array<std::string_view, 3> role_names{"fixed", "grid", "tuned"};
+constexpr std::array<std::string_view, 5> scheme_names{"kfold", "holdout", "leave_one_out", "predefined",
+                                                       "resubstitution"};
+
+std::string parameters_text(const std::vector<PlannedParameter>& parameters) {
+  Value::List list;
+  for (const PlannedParameter& parameter : parameters) {
+    list.emplace_back(
+        Value::Map{{"stage", parameter.stage},
+                   {"plugin", parameter.plugin},
+                   {"name", parameter.name},
+                   {"value", parameter.value},
+                   {"role", std::string(role_names.at(static_cast<std::size_t>(parameter.role)))}});
+  }
+  return value_text(list);
+}
+
+std::vector<PlannedParameter> read_parameters(std::string_view text) {
+  std::vector<PlannedParameter> parameters;
+  const Value list = read_value(text);
+  for (const Value& item : list.list()) {
+    parameters.push_back(
+        {item.at("stage").count(), item.at("plugin").text(), item.at("name").text(), item.at("value"),
+         static_cast<PlannedParameter::Role>(read_name(item.at("role").text(), role_names))});
+  }
+  return parameters;
+}
+
+std::string binaries_text(const Plan& plan) {
+  Value::Map binaries;
+  for (const PlannedBinary& binary : plan.binaries) binaries.emplace_back(binary.path, binary.hash.hex());
+  return value_text(binaries);
+}
+
+Hash fingerprint(const Plan& plan, const std::string& binaries) {
+  Hasher hasher;
+  hasher.add(plan.digest).add(plan.experiment).add(plan.config_path).add(plan.config_text).add(binaries);
+  for (const PlannedDataset& dataset : plan.datasets) {
+    hasher.add(dataset.source).add(dataset.notes.size());
+    for (const auto* texts : {&dataset.notes, &dataset.classes, &dataset.groups}) {
+      for (const std::string& text : *texts) hasher.add(text);
+    }
+  }
+  return hasher.digest();
+}
+
+void store_dataset(Connection& database, Id plan, const PlannedDataset& data) {
+  database
+      .query("INSERT INTO datasets VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+             plan, data.name, data.family, parameters_text(data.grid_point), data.source, data.data.hex(),
+             data.splits.hex(), data.rows, data.features, value_text(list_value(data.classes)),
+             value_text(list_value(data.class_rows)),
+             std::string(scheme_names.at(static_cast<std::size_t>(data.scheme))), data.validation,
+             data.repeats, data.folds, data.train_rows, data.test_rows, value_text(list_value(data.notes)),
+             value_text(list_value(data.groups)))
+      .run();
+  const Id id = database.last_id();
+  for (const Batch& batch : data.batches) {
+    const BatchKey key = batch_key(data, batch);
+    database
+        .query("INSERT INTO batches VALUES (?, ?, ?, ?, ?)", id, key.permuted, key.repeat, key.start,
+               key.size)
+        .run();
+  }
+  for (std::size_t method = 0; method < data.series.size(); ++method) {
+    const Series& series = data.series[method];
+    database.query("INSERT OR IGNORE INTO series (key) VALUES (?)", series.key.hex()).run();
+    database
+        .query("INSERT INTO pairings VALUES (?, ?, ?, ?)", id, method, find_series(database, series.key),
+               series.skipped)
+        .run();
+  }
+}
+
+void read_work(Connection& database, Id id, PlannedDataset& data) {
+  Query batches = database.query(
+      "SELECT permuted, CASE WHEN permuted THEN 1 ELSE repeat END, start, size FROM batches WHERE dataset = "
+      "? "
+      "ORDER BY permuted, repeat, start",
+      id);
+  while (batches.next()) {
+    Batch& batch = data.batches.emplace_back();
+    batch.kind = batches.integer() != 0 ? Batch::Kind::permutations : Batch::Kind::folds;
+    batches.read(batch.repeat, batch.first, batch.count);
+    const bool within = batch.repeat - 1 < data.repeats && batch.first - 1 < data.folds &&
+                        batch.count <= data.folds - (batch.first - 1);
+    if (batch.kind == Batch::Kind::folds && !within) throw_damaged();
+  }
+  Query pairings = database.query(
+      "SELECT key, skipped FROM pairings JOIN series ON id = series WHERE dataset = ? ORDER BY method", id);
+  while (pairings.next()) {
+    Series& series = data.series.emplace_back();
+    series.key = read_hash(pairings.text());
+    pairings.read(series.skipped);
+  }
+}
+
+PlannedDataset read_dataset(Connection& database, Query& row) {
+  PlannedDataset data;
+  const Id id = row.integer();
+  row.integer();
+  row.read(data.name, data.family);
+  data.grid_point = read_parameters(row.text());
+  row.read(data.source);
+  data.data = read_hash(row.text());
+  data.splits = read_hash(row.text());
+  row.read(data.rows, data.features);
+  data.classes = read_value(row.text()).texts();
+  const Value class_rows = read_value(row.text());
+  for (const Value& rows : class_rows.list()) data.class_rows.push_back(rows.count());
+  data.scheme = static_cast<Validation::Scheme>(read_name(row.text(), scheme_names));
+  row.read(data.validation, data.repeats, data.folds, data.train_rows, data.test_rows);
+  data.notes = read_value(row.text()).texts();
+  data.groups = read_value(row.text()).texts();
+  read_work(database, id, data);
+  return data;
+}
+
+void read_lists(Connection& database, Id id, Plan& plan) {
+  Query metrics = database.query(
+      "SELECT name, higher_is_better, needs_scores, ranks_rows, two_classes_only, parameters FROM metrics "
+      "WHERE plan = ? ORDER BY number",
+      id);
+  while (metrics.next()) {
+    PlannedMetric& metric = plan.metrics.emplace_back();
+    MetricTraits& traits = metric.traits;
+    metrics.read(metric.name, traits.higher_is_better, traits.needs_scores, traits.ranks_rows,
+                 traits.two_classes_only);
+    metric.parameters = read_value(metrics.text()).map();
+  }
+  Query methods = database.query(
+      "SELECT name, family, stages, parameters FROM methods WHERE plan = ? ORDER BY number", id);
+  while (methods.next()) {
+    PlannedMethod& method = plan.methods.emplace_back();
+    methods.read(method.name, method.family);
+    method.stages = read_value(methods.text()).texts();
+    method.parameters = read_parameters(methods.text());
+  }
+  Query datasets = database.query("SELECT * FROM datasets WHERE plan = ? ORDER BY id", id);
+  while (datasets.next()) {
+    plan.datasets.push_back(read_dataset(database, datasets));
+    if (plan.datasets.back().series.size() != plan.methods.size()) throw_damaged();
+  }
+  if (plan.metrics.empty()) throw_damaged();
+}
+
+}  // namespace
+
+Id store_plan(Connection& database, const Plan& plan) {
+  const std::string binaries = binaries_text(plan);
+  const std::string key = fingerprint(plan, binaries).hex();
+  if (Query known = database.query("SELECT id FROM plans WHERE fingerprint = ?", key); known.next()) {
+    return known.integer();
+  }
+  database
+      .query("INSERT INTO plans VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", key, plan.digest.hex(),
+             plan.experiment, plan.config_path, plan.config_text, plan.seed, plan.reuse, plan.keeps_scores,
+             plan.permutations, plan.fits, plan.metrics.size(), binaries)
+      .run();
+  const Id id = database.last_id();
+  for (std::size_t number = 0; number < plan.metrics.size(); ++number) {
+    const auto& [name, traits, parameters] = plan.metrics[number];
+    database
+        .query("INSERT INTO metrics VALUES (?, ?, ?, ?, ?, ?, ?, ?)", id, number, name,
+               traits.higher_is_better, traits.needs_scores, traits.ranks_rows, traits.two_classes_only,
+               value_text(parameters))
+        .run();
+  }
+  for (std::size_t number = 0; number < plan.methods.size(); ++number) {
+    const PlannedMethod& method = plan.methods[number];
+    database
+        .query("INSERT INTO methods VALUES (?, ?, ?, ?, ?, ?)", id, number, method.name, method.family,
+               value_text(list_value(method.stages)), parameters_text(method.parameters))
+        .run();
+  }
+  for (const PlannedDataset& dataset : plan.datasets) store_dataset(database, id, dataset);
+  return id;
+}
+
+Plan read_plan(Connection& database, Id id) {
+  Query row = database.query(
+      "SELECT digest, experiment, config_path, config_text, seed, reuse, keeps_scores, permutations, fits, "
+      "binaries FROM plans WHERE id = ?",
+      id);
+  if (!row.next()) throw_damaged();
+  Plan plan;
+  plan.digest = read_hash(row.text());
+  row.read(plan.experiment, plan.config_path, plan.config_text, plan.seed, plan.reuse, plan.keeps_scores,
+           plan.permutations, plan.fits);
+  try {
+    const Value binaries = read_value(row.text());
+    for (const auto& [path, hash] : binaries.map()) plan.binaries.push_back({path, read_hash(hash.text())});
+    read_lists(database, id, plan);
+  } catch (const InputError&) {  // JSON of the wrong shape
+    throw_damaged();
+  }
+  return plan;
+}
+
+void set_current_plan(Connection& database, const std::string& experiment, Id plan) {
+  database.query("REPLACE INTO experiments VALUES (?, ?)", experiment, plan).run();
+}
+
+std::vector<CurrentPlan> current_plans(Connection& database) {
+  std::vector<CurrentPlan> plans;
+  if (!database.has_schema()) return plans;
+  Query rows = database.query(
+      "SELECT name, plan, digest FROM experiments CROSS JOIN plans ON id = plan ORDER BY experiments.rowid");
+  while (rows.next()) {
+    CurrentPlan& plan = plans.emplace_back();
+    rows.read(plan.experiment, plan.id, plan.digest);
+  }
+  return plans;
+}
+
+Id store_run(Connection& database, const RunRecord& run, Id plan) {
+  database
+      .query(
+          "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (uid) DO "
+          "UPDATE "
+          "SET (seconds, state, computed, failed) = (?4, ?5, ?6, ?7) WHERE ?4 >= seconds",
+          run.uid, plan, run.started, run.seconds, run.state, run.computed, run.failed, run.reused, run.shard,
+          run.threads, run.ranks, run.host, run.version, run.libraries, run.blas_kernel)
+      .run();
+  Query row = database.query("SELECT id FROM runs WHERE uid = ?", run.uid);
+  row.next();
+  return row.integer();
+}
+
+std::vector<StoredRun> read_runs(Connection& database) {
+  std::vector<StoredRun> runs;
+  Query rows = database.query(
+      "SELECT runs.*, experiment, config_path FROM runs JOIN plans ON plans.id = plan ORDER BY started, "
+      "runs.id");
+  while (rows.next()) {
+    auto& [id, plan, run] = runs.emplace_back();
+    rows.read(id, run.uid, plan, run.started, run.seconds, run.state, run.computed, run.failed, run.reused,
+              run.shard, run.threads, run.ranks, run.host, run.version, run.libraries, run.blas_kernel,
+              run.experiment, run.config_path);
+  }
+  return runs;
+}
+
+}  // namespace cleave::store

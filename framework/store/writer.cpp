@@ -1,0 +1,66 @@
+#include "store/writer.hpp"
+
+#include "store/inserter.hpp"
+#include "store/plans.hpp"
+
+namespace cleave {
+namespace {
+
+// No less than they take in memory or packed.
+std::size_t bytes_of(const Predictions& predictions) {
+  constexpr std::size_t per_row = 16;
+  return per_row * (predictions.rows.size() + predictions.fold_sizes.size()) +
+         sizeof(double) * predictions.scores.size();
+}
+
+}  // namespace
+
+const char* sqlite_version() { return SQLite::getLibVersion(); }
+
+bool can_store(const Predictions& predictions) { return bytes_of(predictions) < 999'000'000; }
+
+Writer::Writer(std::filesystem::path path, Patience patience)
+    : path_(std::move(path)), patience_(std::move(patience)) {
+  store::check_writable(path_);
+  if (std::filesystem::exists(path_)) {
+    connection_ = std::make_unique<store::Connection>(path_, store::Access::write, patience_);
+  }
+}
+
+Writer::~Writer() = default;
+
+std::vector<bool> Writer::stored(const SeriesRef& series) {
+  std::vector<bool> found(series.data().batches.size());
+  if (connection_ && connection_->has_schema()) {
+    connection_->transact(store::Access::read, [&] { found = store::final_results(*connection_, series); });
+  }
+  return found;
+}
+
+void Writer::add(std::size_t dataset, std::size_t method, std::size_t batch, Result result) {
+  pending_bytes_ += sizeof(Pending) + bytes_of(result.predictions);
+  pending_.push_back({dataset, method, batch, std::move(result)});
+}
+
+void Writer::commit(const Plan& plan, const RunRecord& run, const Pool& pool) {
+  if (!connection_) connection_ = std::make_unique<store::Connection>(path_, store::Access::write, patience_);
+  store::Connection& database = *connection_;
+  store::Id plan_id = plan_id_;
+  database.transact(store::Access::write, [&] {
+    store::Inserter inserter(database, plan);
+    if (plan_id == 0) {
+      plan_id = store::store_plan(database, plan);
+      store::set_current_plan(database, plan.experiment, plan_id);
+      inserter.touch_all();
+    }
+    const store::Id run_id = store::store_run(database, run, plan_id);
+    for (const Pending& next : pending_)
+      inserter.insert(next.dataset, next.method, next.batch, next.result, run_id);
+    inserter.settle(pool);
+  });
+  plan_id_ = plan_id;
+  pending_.clear();
+  pending_bytes_ = 0;
+}
+
+}  // namespace cleave
