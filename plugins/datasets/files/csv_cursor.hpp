@@ -6,6 +6,7 @@
 
 #include <fast_float/fast_float.h>
 
+#include <bit>
 #include <cmath>
 #include <string>
 #include <string_view>
@@ -36,8 +37,13 @@ class CsvCursor {
   // Takes the field if it is a plain number, as nearly all are. It finds the field's end as it converts it.
   [[gnu::always_inline]] bool take_number(fast_float::parse_options options, double& number) {
     skip_padding();
-    const auto result = fast_float::from_chars_advanced(at_, end_, number, options);
-    if (result.ptr == at_ || !ends_field(result.ptr) || std::isnan(number)) return false;
+    if (end_ - at_ < 2 || at_[1] == '-') return false;
+    // Signs are often random, so a branch on one would cost as much as all the digits.
+    const auto negative = static_cast<std::uint64_t>(*at_ == '-');
+    double size = 0;
+    const auto result = fast_float::from_chars_advanced(at_ + negative, end_, size, options);
+    if (result.ec != std::errc() || !ends_field(result.ptr) || std::isnan(size)) return false;
+    number = std::bit_cast<double>(std::bit_cast<std::uint64_t>(size) | negative << 63U);
     at_ = result.ptr;
     return true;
   }

@@ -15,6 +15,7 @@ struct HeaderEvidence {
   std::size_t repeated_words = 0;  // that occur again in their column
   std::vector<double> numbers;     // over columns of numbers
   std::size_t whole_over_fractions = 0;
+  std::size_t typical_numbers = 0;  // within the range of their column
   bool names_label = false;
   bool has_typo = false;  // a word over numbers has no letter, as in 1.2.3
 };
@@ -26,6 +27,17 @@ std::optional<double> any_number(std::string_view cell) {
 
 bool is_written_whole(std::string_view cell) {
   return cell.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+// With a margin of the range's own width on each side, since a few rows show only part of it.
+bool is_within_range(double number, std::span<const std::string_view> cells) {
+  double low = HUGE_VAL;
+  double high = -HUGE_VAL;
+  for (const std::string_view cell : cells) {
+    low = std::min(low, any_number(cell).value_or(low));
+    high = std::max(high, any_number(cell).value_or(high));
+  }
+  return number >= low - (high - low) && number <= high + (high - low);
 }
 
 void weigh_words(const std::string& top, const std::vector<std::string_view>& column,
@@ -49,6 +61,7 @@ void weigh_column(const std::string& top, const std::vector<std::string_view>& c
   if (2 * numbers <= first_cells.size()) return weigh_words(top, column, evidence);
   if (const std::optional<double> number = any_number(top)) {
     evidence.numbers.push_back(*number);
+    evidence.typical_numbers += is_within_range(*number, first_cells) ? 1 : 0;
     const bool fractions = 5 * static_cast<std::size_t>(
                                    std::count_if(first_cells.begin(), first_cells.end(), is_written_whole)) <
                            numbers;
@@ -90,13 +103,14 @@ bool is_numbering(std::span<const std::string> cells, const HeaderEvidence& evid
 }
 
 // Wavelengths and years come in order, and gene numbers are whole above measurements that are not.
-bool numbers_are_names(const HeaderEvidence& evidence, std::size_t least_in_order) {
+bool numbers_are_names(const HeaderEvidence& evidence) {
   const std::vector<double>& numbers = evidence.numbers;
   const bool rising =
       std::adjacent_find(numbers.begin(), numbers.end(), std::greater_equal()) == numbers.end();
   const bool falling = std::adjacent_find(numbers.begin(), numbers.end(), std::less_equal()) == numbers.end();
-  return (numbers.size() >= least_in_order && (rising || falling)) ||
-         (numbers.size() >= 3 && evidence.whole_over_fractions == numbers.size());
+  const bool unlike_their_columns = numbers.size() >= 2 && 2 * evidence.typical_numbers < numbers.size();
+  if (rising || falling) return unlike_their_columns || numbers.size() >= 10;
+  return unlike_their_columns && evidence.whole_over_fractions == numbers.size();
 }
 
 bool has_known_names(std::span<const std::string> cells, const Precedent& training) {
@@ -125,10 +139,10 @@ bool is_header(std::span<const std::string> cells, std::span<const SampleRow> be
   const std::size_t as_data = evidence.numbers.size() + evidence.repeated_words;
   if (evidence.words_over_numbers > 0) {
     if (evidence.words_over_numbers + evidence.new_words > as_data) return true;
-    return !evidence.has_typo && evidence.repeated_words == 0 && numbers_are_names(evidence, 2);
+    return !evidence.has_typo && evidence.repeated_words == 0 && numbers_are_names(evidence);
   }
   if (!evidence.numbers.empty())
-    return evidence.new_words > 0 && evidence.repeated_words == 0 && numbers_are_names(evidence, 5);
+    return evidence.new_words > 0 && evidence.repeated_words == 0 && numbers_are_names(evidence);
   // Nothing but text. A few rows to predict say too little, and their header would have been known.
   if (training != nullptr || std::any_of(cells.begin(), cells.end(), could_be_number)) return false;
   return evidence.new_words >= evidence.repeated_words;

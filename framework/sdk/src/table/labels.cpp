@@ -126,10 +126,15 @@ void read_classes(std::span<MatchedSheet> files, const Encoding& encoding, const
                   bool is_categorical, Table& table) {
   const std::vector<Column> columns = label_columns(files, encoding);
   Levels labels = read_spelled_levels(columns);
+  const bool chosen = rules.label || !encoding.find(Role::label);
+  if (!chosen && 2 * labels.missing() > labels.codes.size()) {
+    columns.front().refuse(fmt::format("would be the label, but is missing in {} of {} rows",
+                                       labels.missing(), labels.codes.size()),
+                           "name the column of classes under `label`, even if it is this one");
+  }
   leave_out_unlabelled(files, labels);
   table.test_rows = labels.codes.size() - files.front().sheet.rows();
   // Text that someone chose as the label is taken at its word.
-  const bool chosen = rules.label || !encoding.find(Role::label);
   const bool worded = !parse_number(labels.levels.front().text);
   refuse_unfit_labels(columns.front(), labels, is_categorical || (chosen && worded));
   settle_letter_case(labels, rules.letter_case, "class", [&](std::size_t row, auto problem, auto remedy) {

@@ -97,6 +97,24 @@ bool is_mostly_dates(const Levels& column) {
   return 2 * dates > column.codes.size() - column.missing();
 }
 
+bool holds_date_numbers(const Sheet& sheet, std::size_t column) {
+  constexpr double least_serial = 10000;  // in 1927
+  const std::string& name = sheet.names()[column];
+  std::string words = " ";
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    const auto letter = static_cast<unsigned char>(name[i]);
+    if (i > 0 && std::isupper(letter) != 0 && std::islower(static_cast<unsigned char>(name[i - 1])) != 0)
+      words += ' ';
+    words += std::isalpha(letter) != 0 ? static_cast<char>(std::tolower(letter)) : ' ';
+  }
+  words += ' ';
+  const auto has = [&](const char* word) { return words.find(word) != std::string::npos; };
+  if (!has(" date ") && !has(" datetime ") && !has(" timestamp ")) return false;
+  const std::vector<double> cells = sheet.cells(column);
+  return std::any_of(cells.begin(), cells.end(), [](double cell) { return cell >= least_serial; }) &&
+         std::none_of(cells.begin(), cells.end(), [](double cell) { return cell < least_serial; });
+}
+
 const Level* find_disguised_number(const Levels& column) {
   // A few whole numbers with a word, such as "36 months" and "60 months", are fair categories.
   constexpr std::size_t most_categories = 12;

@@ -21,6 +21,9 @@ bool is_text_identifier(const Levels& column);
 
 bool is_mostly_dates(const Levels& column);
 
+// A column called a date, of spreadsheet serial numbers, Unix times or numbers such as 20240131.
+bool holds_date_numbers(const Sheet& sheet, std::size_t column);
+
 // Numbers that would be read as text, for a unit, a currency sign or another decimal mark. Gives one of them.
 const Level* find_disguised_number(const Levels& column);
 

@@ -78,6 +78,7 @@ class Typist {
       if (raw.name.empty() && sheet_.is_empty(j)) return left_out("no name and no values");
       // pandas gives this name to an index that it reads back.
       const bool unnamed = (raw.name.empty() && j == 0) || raw.name.starts_with("Unnamed: 0");
+      if (holds_date_numbers(sheet_, j)) return left_out(date_reason);
       if (unnamed) return left_out("row names, which `keep` brings back");
     }
     if (raw.declared == Declared::date && !is_wanted(j)) return left_out(date_reason);
@@ -190,14 +191,14 @@ void require_numbers(const Sheet& sheet, std::size_t column) {
   const auto word = std::find_if(cells.begin(), cells.end(), Words::is_word);
   if (word == cells.end()) return;
   const std::size_t row = sheet.raw_row(static_cast<std::size_t>(word - cells.begin()));
-  const char* first_row_hint = sheet.raw().has_header
-                                   ? "delete the line if it only gives units; otherwise "
-                                   : "set `header: true` if the line names the columns; otherwise ";
-  source.refuse(
-      row, fmt::format("holds numbers, but {} is not one", shown(source.word(*word))),
-      fmt::format(
-          "{}correct the cell, write NA if it is missing, or name the column under `categorical` or `drop`",
-          row == 0 && !sheet.raw().lines.empty() ? first_row_hint : ""));
+  const std::string& text = source.word(*word);
+  std::string remedy =
+      "correct the cell, write NA if it is missing, or name the column under `categorical` or `drop`";
+  if (row == 0 && !sheet.raw().lines.empty() && text.find_first_of("0123456789") == std::string::npos) {
+    remedy += sheet.raw().has_header ? "; delete a line that only gives units"
+                                     : "; set `header: true` if the line names the columns";
+  }
+  source.refuse(row, fmt::format("holds numbers, but {} is not one", shown(text)), remedy);
 }
 
 void settle_letter_case(Levels& column, ColumnRules::LetterCase rule, const char* noun,
