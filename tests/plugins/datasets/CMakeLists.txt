@@ -1,0 +1,2 @@
+cleave_add_test(datasets cleave_config cleave_test_support)
+add_dependencies(test_datasets cleave_files cleave_generated)

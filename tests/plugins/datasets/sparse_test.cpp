@@ -1,0 +1,79 @@
+#include "reading.hpp"
+
+namespace cleave::testing {
+
+TEST_CASE_METHOD(Reading, "ARFF rows may be dense or sparse") {
+  const Table table = load("t.arff", R"(% a remark
+@RELATION r
+@attribute 'petal width' REAL
+@attribute size {2, 1, 'not \'set\''}
+@attribute seen date "yyyy"
+@attribute class{NA,unused,'b c'}
+@data
+1.5, 1, 2020, NA % a remark
+% another
+?,'not \'set\'',?,"b c"
+{0 -2, 3 'b c'}
+{}, {1}
+)");
+  CHECK(table.feature_names == Texts{"petal width", "size=1", "size=2", "size=not 'set'"});
+  CHECK(cells_of(table) == Numbers{1.5, 1, 0, 0, gap, 0, 0, 1, -2, 0, 1, 0, 0, 0, 1, 0});
+  CHECK(labels_of(table) == Texts{"NA", "b c", "b c", "NA"});
+  CHECK(table.classes.size() == 2);
+}
+
+TEST_CASE_METHOD(Reading, "Bad ARFF is refused with its line") {
+  const auto [row, message] = GENERATE(table<std::string, std::string>({{"1", "has 1 cells"},
+                                                                        {"1,a,2", "more cells"},
+                                                                        {"x,a", "'x' is not one"},
+                                                                        {"1,c", "does not declare"},
+                                                                        {"1,'a", "not closed"},
+                                                                        {"{2 1}", "not an index"},
+                                                                        {"{0 1, 0 2}", "twice"},
+                                                                        {"{0 1", "closing brace"},
+                                                                        {"1,a,{5}", "weight"}}));
+  CHECK_THROWS_WITH(load("t.arff", "@relation r\n@attribute x real\n@attribute y {a,b}\n@data\n1,b\n" + row),
+                    Contains("t.arff:6:") && Contains(message));
+  CHECK_THROWS_WITH(load("t.arff", "@relation r\n@attribute bag relational\n"), Contains("relational"));
+}
+
+TEST_CASE_METHOD(Reading, "LIBSVM indices may start at 0 or 1") {
+  const std::string text = GENERATE(as<std::string>(), "# c\n+1 1:0.5 3:-2 # c\n-1\t2:1e1 \n1.0\n",
+                                    "1 2:-2 0:.5\r\n-1 1:+10\r\n1\r\n");
+  const Table table = load("t.libsvm", text);
+  CHECK(cells_of(table) == Numbers{0.5, 0, -2, 0, 10, 0, 0, 0, 0});
+  CHECK(labels_of(table) == Texts{"1", "-1", "1"});
+  CHECK(load("t.libsvm", text, {"features=5"}).values.columns() == 5);
+  CHECK_THROWS_WITH(load("t.libsvm", text, {"features=2"}), Contains("`features` is 2"));
+}
+
+TEST_CASE_METHOD(Reading, "LIBSVM files share one width") {
+  const std::string training = "1 qid:7 1:1\n2 qid:8 2:2\n";
+  write("test.svm", "1 3:3\n");
+  CHECK(cells_of(load("t.svm", training, {"test=@test.svm"})) == Numbers{1, 0, 0, 0, 2, 0, 0, 0, 3});
+  CHECK(load("t.svm", training, {"qid=ignore"}).groups.empty());
+  const Table table = load("t.svm", training);
+  CHECK(table.groups.levels == Texts{"7", "8"});
+  const Table fresh = load_like(table, "new.svm", "1:4 9:1\n");
+  CHECK(cells_of(fresh) == Numbers{4, 0});
+  CHECK_THAT(notes_of(fresh), Contains("ignored"));
+  CHECK_THROWS_WITH(load_like(table, "new.svm", "0:4\n"), Contains("start at 0"));
+}
+
+TEST_CASE_METHOD(Reading, "Bad LIBSVM is refused with its line") {
+  const auto [row, message] = GENERATE(table<std::string, std::string>({{"1,2 1:1", "several labels"},
+                                                                        {"cat 1:1", "'cat'"},
+                                                                        {"1 1:x", "'x'"},
+                                                                        {"1 2:1 1:1 2:3", "twice"},
+                                                                        {"1 -1:2", "INDEX:VALUE"},
+                                                                        {"1 99999999999999999999:1", "limit"},
+                                                                        {"1 1:inf", "infinite"}}));
+  CHECK_THROWS_WITH(load("t.svm", "2 1:1\n" + row), Contains("t.svm:2:") && Contains(message));
+}
+
+TEST_CASE_METHOD(Reading, "A sparse file too large to be dense is refused") {
+  CHECK_THROWS_WITH(load("t.svm", lines_of("1 2000000:1", 400'000, [](int) { return "2"; })),
+                    Contains("does not fit"));
+}
+
+}  // namespace cleave::testing
