@@ -45,13 +45,17 @@ std::vector<double> differences_of(std::span<const double> a, std::span<const do
   return differences;
 }
 
-CorrectedMean::CorrectedMean(std::span<const double> values, double test_over_train) {
+CorrectedMean::CorrectedMean(double mean, double sd, std::size_t folds, double test_over_train)
+    : mean_(mean),
+      error_(sd * std::sqrt(1 / static_cast<double>(folds) + test_over_train)),
+      degrees_(static_cast<double>(folds - 1)) {}
+
+CorrectedMean CorrectedMean::of(std::span<const double> values, double test_over_train) {
   const auto n = static_cast<double>(values.size());
-  mean_ = std::accumulate(values.begin(), values.end(), 0.0) / n;
-  degrees_ = n - 1;
+  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / n;
   double squares = 0;
-  for (const double value : values) squares += (value - mean_) * (value - mean_);
-  error_ = std::sqrt(squares / degrees_ * (1 / n + test_over_train));
+  for (const double value : values) squares += (value - mean) * (value - mean);
+  return {mean, std::sqrt(squares / (n - 1)), values.size(), test_over_train};
 }
 
 // That the true mean exceeds the observed one by more than the distance. Without spread, it equals it.

@@ -31,7 +31,8 @@ struct RopeProbabilities {
 // n - 1 degrees of freedom, which is also its posterior (Corani and Benavoli).
 class CorrectedMean {
  public:
-  CorrectedMean(std::span<const double> values, double test_over_train);
+  CorrectedMean(double mean, double sd, std::size_t folds, double test_over_train);
+  static CorrectedMean of(std::span<const double> values, double test_over_train);
 
   double mean() const { return mean_; }
   double p() const;  // two-sided, against a mean of 0
@@ -41,9 +42,9 @@ class CorrectedMean {
  private:
   double probability_beyond(double distance) const;
 
-  double mean_ = 0;
-  double error_ = 0;
-  double degrees_ = 0;
+  double mean_;
+  double error_;
+  double degrees_;
 };
 
 // Wilson's interval for a proportion of independent trials.

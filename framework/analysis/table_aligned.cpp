@@ -18,7 +18,8 @@ struct AlignedColumn {
 std::size_t width_after_value(const Cell& cell, int decimals) {
   const auto* estimate = std::get_if<Estimate>(&cell);
   if (estimate == nullptr) return 0;
-  return display_width(cell_text(cell, decimals)) - cell_text(Estimate{estimate->value}, decimals).size();
+  return display_width(cell_text(cell, decimals)) -
+         cell_text(Estimate{estimate->value}, estimate->decimals.value_or(decimals)).size();
 }
 
 AlignedColumn align_column(const TextTable& table, std::size_t index) {

@@ -44,7 +44,8 @@ std::string latex_estimate(const Estimate& estimate, int decimals) {
 }
 
 std::string latex_cell(const Cell& cell, int decimals) {
-  if (const auto* estimate = std::get_if<Estimate>(&cell)) return latex_estimate(*estimate, decimals);
+  if (const auto* estimate = std::get_if<Estimate>(&cell))
+    return latex_estimate(*estimate, estimate->decimals.value_or(decimals));
   const std::string text = cell_text(cell, decimals);
   return text.empty() || std::holds_alternative<std::string>(cell) ? escape_latex(text) : '$' + text + '$';
 }

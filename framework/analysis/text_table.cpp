@@ -26,8 +26,9 @@ struct CellText {
   std::string operator()(std::int64_t count) const { return std::to_string(count); }
   std::string operator()(double number) const { return fmt::format("{:.6g}", number); }
   std::string operator()(const Estimate& estimate) const {
-    const std::string spread = estimate.sd ? " ± " + fixed_text(*estimate.sd, decimals) : "";
-    return fmt::format("{}{}{}", fixed_text(estimate.value, decimals), spread, estimate.mark);
+    const int shown = estimate.decimals.value_or(decimals);
+    const std::string spread = estimate.sd ? " ± " + fixed_text(*estimate.sd, shown) : "";
+    return fmt::format("{}{}{}", fixed_text(estimate.value, shown), spread, estimate.mark);
   }
   std::string operator()(Probability probability) const {
     return probability.value < 0.001 ? "<0.001" : fixed_text(probability.value, 3);

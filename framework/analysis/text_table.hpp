@@ -23,8 +23,9 @@ inline bool is_for_programs(TableFormat format) {
 struct Estimate {
   double value = 0;
   std::optional<double> sd{};
-  bool best = false;        // in bold, where the format has it
-  std::string_view mark{};  // a literal that points to a note
+  bool best = false;              // in bold, where the format has it
+  std::string_view mark{};        // a literal that points to a note
+  std::optional<int> decimals{};  // by default the table's
 };
 
 // Shown with three decimals, and as "<0.001" below that.

@@ -19,7 +19,7 @@ Approx precisely(double value) { return Approx(value).epsilon(1e-9); }
 const Numbers fold_gains = {0.02, 0.05, -0.01, 0.03, 0, 0.04, 0.06, 0.01, 0.02, 0.03};
 
 TEST_CASE("the corrected t-test gives p, an interval and the three probabilities") {
-  const CorrectedMean gain(fold_gains, 1.0 / 9);
+  const auto gain = CorrectedMean::of(fold_gains, 1.0 / 9);
   CHECK(gain.mean() == precisely(0.025));
   CHECK(gain.p() == precisely(0.03364765706113097));
   CHECK(gain.interval().low == precisely(0.0024133651830257202));
@@ -28,13 +28,13 @@ TEST_CASE("the corrected t-test gives p, an interval and the three probabilities
   CHECK(gain.probabilities(0.01).within == precisely(0.0802975119846538));
   CHECK(gain.probabilities(0.01).above == precisely(0.9163692307192761));
 
-  const CorrectedMean loss(differences_of(Numbers(10), fold_gains), 1.0 / 9);
+  const auto loss = CorrectedMean::of(differences_of(Numbers(10), fold_gains), 1.0 / 9);
   CHECK(loss.p() == precisely(gain.p()));
   CHECK(loss.probabilities(0.01).below == precisely(0.9163692307192761));
 }
 
 TEST_CASE("scores that are equal, or equal but for rounding, are no evidence") {
-  const CorrectedMean none(differences_of(Numbers(5, 0.1 + 0.2), Numbers(5, 0.3)), 0.25);
+  const auto none = CorrectedMean::of(differences_of(Numbers(5, 0.1 + 0.2), Numbers(5, 0.3)), 0.25);
   CHECK(none.p() == 1);
   for (const double rope : {0.0, 0.01}) CHECK(none.probabilities(rope).within == 1);
   CHECK(mcnemar_p(0, 0) == 1);
@@ -45,7 +45,7 @@ TEST_CASE("scores that are equal, or equal but for rounding, are no evidence") {
 }
 
 TEST_CASE("a constant difference lies wholly on one side of the rope") {
-  const CorrectedMean constant(Numbers(4, 0.25), 0.25);
+  const auto constant = CorrectedMean::of(Numbers(4, 0.25), 0.25);
   CHECK(constant.p() == 0);
   CHECK(constant.probabilities(0.1).above == 1);
   CHECK(constant.probabilities(0.5).within == 1);

@@ -1,0 +1,110 @@
+#include "analysis/comparison_data.hpp"
+
+#include "analysis/conclusions.hpp"
+#include "analysis/json.hpp"
+#include "analysis/table_formats.hpp"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+namespace cleave {
+namespace {
+
+TextTable empty_pair_records() {
+  return {"",
+          {"dataset", "a", "b", "difference", "p", "p_holm", "p_a_better", "p_equivalent", "p_b_better",
+           "low", "high", "a_wins", "b_wins", "test", "metric"}};
+}
+
+PairResult reversed(PairResult pair) {
+  std::swap(pair.a, pair.b);
+  std::swap(pair.a_better, pair.b_better);
+  std::swap(pair.a_wins, pair.b_wins);
+  // Subtracting from 0 gives no negative zero.
+  pair.difference = 0 - pair.difference;
+  pair.interval = {0 - pair.interval.high, 0 - pair.interval.low};
+  return pair;
+}
+
+void add_pair_records(TextTable& table, const Board& board, const Cell& dataset, const PairFamily& family) {
+  constexpr std::array test_keys = {"corrected_t", "mcnemar", "sign_flip", "wilcoxon"};
+  std::vector<PairResult> pairs = family.pairs;
+  for (PairResult& pair : pairs) {
+    if (board.name(pair.b) < board.name(pair.a)) pair = reversed(pair);
+  }
+  std::sort(pairs.begin(), pairs.end(), [&](const PairResult& x, const PairResult& y) {
+    return std::tie(board.name(x.a), board.name(x.b)) < std::tie(board.name(y.a), board.name(y.b));
+  });
+  for (const PairResult& pair : pairs) {
+    table.rows.push_back({dataset, board.name(pair.a), board.name(pair.b), pair.difference, pair.p,
+                          pair.p_holm, pair.a_better, pair.equivalent, pair.b_better, pair.interval.low,
+                          pair.interval.high, static_cast<std::int64_t>(pair.a_wins),
+                          static_cast<std::int64_t>(pair.b_wins),
+                          test_keys[static_cast<std::size_t>(family.test)], board.metric_name()});
+  }
+}
+
+TextTable dataset_pair_records(const Comparison& comparison) {
+  TextTable table = empty_pair_records();
+  for (const DatasetComparison& dataset : comparison.datasets) {
+    add_pair_records(table, *dataset.board, dataset.board->data().name, dataset);
+  }
+  return table;
+}
+
+Value refusals_of(const Comparison& comparison) {
+  Value::List refusals;
+  for (const DatasetComparison& dataset : comparison.datasets) {
+    for (const std::string& reason :
+         dataset.pairs.empty() ? std::vector{dataset.refusal} : dataset.left_out) {
+      refusals.emplace_back(Value::Map{{"dataset", dataset.board->data().name}, {"reason", reason}});
+    }
+  }
+  return refusals;
+}
+
+void print_json_member(std::ostream& out, const char* key, const Value& value) {
+  out << '"' << key << "\": " << json_text(value) << ",\n";
+}
+
+void print_across_json(std::ostream& out, const Comparison& comparison) {
+  const Board& board = comparison.first_board();
+  Value::Map ranks;
+  for (const RankedMethod& ranked : comparison.ranking.methods)
+    ranks.emplace_back(board.name(ranked.method), ranked.mean_rank);
+  out << "\"across\": {\n";
+  print_json_member(out, "datasets", comparison.ranking.datasets);
+  print_json_member(out, "friedman_p", comparison.ranking.friedman_p);
+  print_json_member(out, "mean_ranks", ranks);
+  print_json_member(out, "critical_difference", comparison.critical_difference);
+  print_json_member(out, "notes", list_value(comparison.ranking.notes));
+  TextTable pairs = empty_pair_records();
+  add_pair_records(pairs, board, {}, comparison.across);
+  out << "\"pairs\": ";
+  print_json_rows(out, pairs);
+  out << "},\n";
+}
+
+}  // namespace
+
+void print_comparison_csv(std::ostream& out, const Comparison& comparison) {
+  TextTable table = dataset_pair_records(comparison);
+  add_pair_records(table, comparison.first_board(), {}, comparison.across);
+  print_csv(out, table);
+}
+
+void print_comparison_json(std::ostream& out, const Comparison& comparison) {
+  out << "{\n";
+  print_json_member(out, "experiment", comparison.first_board().plan().experiment);
+  print_json_member(out, "metric", comparison.first_board().metric_name());
+  print_json_member(out, "rope", comparison.rope);
+  out << "\"pairs\": ";
+  print_json_rows(out, dataset_pair_records(comparison));
+  out << ",\n";
+  print_json_member(out, "refused", refusals_of(comparison));
+  if (!comparison.across.pairs.empty()) print_across_json(out, comparison);
+  out << "\"conclusions\": " << json_text(list_value(all_conclusions(comparison))) << "\n}\n";
+}
+
+}  // namespace cleave

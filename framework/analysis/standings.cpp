@@ -1,0 +1,97 @@
+#include "analysis/standings.hpp"
+
+#include <algorithm>
+#include <set>
+#include <string_view>
+
+namespace cleave {
+
+Board::Board(const Reader& reader, const Plan& plan, std::size_t dataset, std::size_t metric)
+    : reader_(&reader),
+      plan_(&plan),
+      dataset_(dataset),
+      metric_(metric),
+      best_(plan.metrics.size(), no_value),
+      optimistic_(plan.methods.size()) {
+  std::vector<double> losses;
+  for (std::size_t method = 0; method < plan.methods.size(); ++method) {
+    summaries_.push_back(reader.summary(series(method)));
+    order_.push_back(method);
+    for (std::size_t m = 0; m < best_.size(); ++m) {
+      const double value = score(method, m).value;
+      best_[m] =
+          plan.metrics[m].traits.higher_is_better ? std::fmax(best_[m], value) : std::fmin(best_[m], value);
+    }
+    const Score own = score(method);
+    losses.push_back(!own.exists() ? HUGE_VAL : higher_is_better() ? -own.value : own.value);
+  }
+  // Sorting by rank keeps the config's order among scores that differ only by rounding.
+  const std::vector<double> ranks = ranks_of(losses);
+  std::stable_sort(order_.begin(), order_.end(), [&](std::size_t a, std::size_t b) {
+    return std::pair(!score(a).exists(), ranks[a]) < std::pair(!score(b).exists(), ranks[b]);
+  });
+  std::set<std::string_view> families;
+  for (const std::size_t method : leaders()) {
+    const std::string& family = plan.methods[method].family;
+    optimistic_[method] = family != name(method) && families.insert(family).second;
+  }
+}
+
+std::span<const std::size_t> Board::leaders(std::size_t most) const {
+  const auto end = std::partition_point(order_.begin(), order_.end(),
+                                        [this](std::size_t method) { return score(method).exists(); });
+  return std::span(order_).first(std::min(most, static_cast<std::size_t>(end - order_.begin())));
+}
+
+Score Board::score(std::size_t method, std::size_t metric) const {
+  const MetricSummary& found = summaries_[method].metrics[metric];
+  if (is_leave_one_out(data()) && !std::isnan(found.pooled)) return {.value = found.pooled};
+  if (!std::isnan(found.mean)) return {found.mean, found.sd};
+  return {.value = found.pooled, .stands_in = !std::isnan(found.pooled)};
+}
+
+bool Board::is_best(std::size_t method, std::size_t metric) const {
+  return difference_of(score(method, metric).value, best_[metric]) == 0;
+}
+
+std::optional<Interval> Board::interval(std::size_t method) const {
+  const Score own = score(method);
+  if (!std::isfinite(own.value) || is_resubstitution(data())) return {};
+  if (is_single_test(data())) {
+    if (metric_name() != "accuracy" || !data().groups.empty()) return {};
+    return wilson_interval(own.value, data().test_rows * data().folds);
+  }
+  if (!std::isfinite(own.sd)) return {};
+  Interval interval =
+      CorrectedMean(own.value, own.sd, fold_count(data()), data().test_rows / data().train_rows).interval();
+  // Scores end at 1 and losses at 0.
+  if (higher_is_better() && own.value <= 1) interval.high = std::min(interval.high, 1.0);
+  if (!higher_is_better() && own.value >= 0) interval.low = std::max(interval.low, 0.0);
+  return interval;
+}
+
+double Board::seconds_per_fit(std::size_t method) const {
+  const SeriesSummary& own = summaries_[method];
+  return own.done == 0 ? no_value : own.fit_seconds / static_cast<double>(own.done);
+}
+
+bool Board::withholds(std::size_t metric) const {
+  return is_leave_one_out(data()) && plan_->metrics[metric].traits.ranks_rows;
+}
+
+std::vector<Board> read_boards(const Reader& reader, const Plan& plan, std::size_t metric) {
+  std::vector<Board> boards;
+  boards.reserve(plan.datasets.size());
+  for (std::size_t dataset = 0; dataset < plan.datasets.size(); ++dataset) {
+    boards.emplace_back(reader, plan, dataset, metric);
+  }
+  return boards;
+}
+
+const char* status_word(const SeriesSummary& summary) {
+  if (summary.failed > 0) return "failed";
+  if (summary.skipped > 0) return "skipped";
+  return summary.missing > 0 ? "incomplete" : "complete";
+}
+
+}  // namespace cleave

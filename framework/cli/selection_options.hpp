@@ -1,0 +1,38 @@
+#pragma once
+
+#include "analysis/selection.hpp"
+#include "analysis/text.hpp"
+#include "cli/command.hpp"
+
+#include <filesystem>
+#include <iostream>
+
+namespace cleave {
+
+// The options that results, compare and report share.
+struct SelectionOptions {
+  std::filesystem::path database;
+  Selection selection;
+
+  void declare(Arguments& arguments) {
+    arguments.database(&database);
+    arguments.optional("--experiment", &selection.experiments,
+                       "The experiment, or several with commas between");
+    arguments.optional("--datasets", &selection.datasets, "Only these datasets, as A,B");
+    arguments.optional("--methods", &selection.methods,
+                       "Only these methods, as A,B; a grid's name gives all its points");
+    arguments.optional("--metric", &selection.metric, "The metric to rank by (default: the config's first)");
+  }
+
+  // Says which experiment it took, if the user left a choice open.
+  Plan plan(const Reader& reader) const {
+    if (const auto names = reader.experiments(); selection.experiments.empty() && names.size() > 1) {
+      std::cerr << visible("Using " + names.back() + ", which was run last. --experiment chooses among " +
+                           listed(names, 8))
+                << ".\n";
+    }
+    return selected_plan(reader, selection);
+  }
+};
+
+}  // namespace cleave
