@@ -165,6 +165,12 @@ void Plot::labels(std::span<const PlotLabel> labels, Align align) {
        fmt::format("labels {} textcolor rgb variable", options[static_cast<std::size_t>(align)]), ""});
 }
 
+std::size_t Plot::legend_columns() const {
+  std::size_t columns = 0;
+  for (const Layer& layer : layers_) columns = std::max(columns, display_width(layer.legend));
+  return columns;
+}
+
 std::string Plot::script() const {
   TextBlock texts;
   for (const std::string& text : texts_) texts.add(text);
@@ -172,7 +178,7 @@ std::string Plot::script() const {
   commands += "set key outside right top Left reverse samplen 1.5 spacing 1.2\n";
   commands += axis_commands('x', x, texts);
   commands += axis_commands('y', y, texts);
-  if (!axes) commands += "unset border\nunset tics\n";
+  if (!axes) commands += "unset border\nunset tics\nset margins 0, 0, 0, 0\n";
   if (!title.empty()) commands += fmt::format("set title {}\n", texts.add(title));
 
   std::string parts;

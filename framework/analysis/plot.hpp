@@ -80,6 +80,9 @@ class Plot {
   void regions(const PlotSpan& extent, std::size_t columns, std::span<const Colour> cells);
   void labels(std::span<const PlotLabel> labels, Align align);
 
+  // The width, in characters, of the legend's longest entry.
+  std::size_t legend_columns() const;
+
   // gnuplot's commands for the figure, once a terminal is set.
   std::string script() const;
 

@@ -102,7 +102,8 @@ void RemarkList::add(const std::string& method, const std::string& remark) {
   if (remark.empty()) return;
   const auto found = std::find_if(methods_by_remark_.begin(), methods_by_remark_.end(),
                                   [&](const auto& entry) { return entry.first == remark; });
-  (found == methods_by_remark_.end() ? methods_by_remark_.emplace_back(remark, 0) : *found)
+  (found == methods_by_remark_.end() ? methods_by_remark_.emplace_back(remark, std::vector<std::string>{})
+                                     : *found)
       .second.push_back(method);
 }
 

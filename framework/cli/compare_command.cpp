@@ -11,7 +11,7 @@ class CompareCommand : public Command {
  public:
   void declare(Arguments& arguments) override {
     options_.declare(arguments);
-    arguments.optional("--rope", &rope_, "The largest difference that does not matter (default: 0.01)");
+    arguments.optional("--rope", &rope_, rope_help);
     arguments.optional("--all-pairs", &all_pairs_, "Show every pair, however many methods there are");
     arguments.format(&format_);
   }

@@ -9,6 +9,8 @@
 
 namespace cleave {
 
+inline constexpr const char* rope_help = "The largest difference that does not matter (default: 0.01)";
+
 // The options that results, compare and report share.
 struct SelectionOptions {
   std::filesystem::path database;

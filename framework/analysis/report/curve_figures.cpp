@@ -1,0 +1,210 @@
+// Scores along a grid: of a method's parameter, or of the training size.
+
+#include "analysis/report/figures.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace cleave {
+namespace {
+
+constexpr std::size_t most_grid_figures = 6;
+
+using GridPoint = std::vector<PlannedParameter>;
+
+template <class Item>
+std::size_t index_or_add(std::vector<Item>& items, const Item& item) {
+  const auto index = static_cast<std::size_t>(std::find(items.begin(), items.end(), item) - items.begin());
+  if (index == items.size()) items.push_back(item);
+  return index;
+}
+
+std::string setting_text(const Value& value) { return value.is_text() ? value.text() : value.to_string(); }
+
+// Named lines of scores with their intervals, over values of any type.
+class Curves {
+ public:
+  void add(const std::string& line, const Value& x, const Board& board, std::size_t method) {
+    const double score = board.score(method).value;
+    if (std::isfinite(score))
+      marks_.push_back({index_or_add(lines_, line), index_or_add(values_, x), score, board.interval(method)});
+  }
+
+  bool has_course() const { return values_.size() > 1; }
+
+  std::string caption(const std::string& metric, const std::string& along) const {
+    const bool has_bars =
+        std::any_of(marks_.begin(), marks_.end(), [](const Mark& mark) { return mark.interval.has_value(); });
+    return fmt::format("The {} against {}{}.{}", metric, along, has_bars ? ", with 95% intervals" : "",
+                       lines_.size() > palette_size
+                           ? fmt::format(" {} of {} lines are shown.", palette_size, lines_.size())
+                           : "");
+  }
+
+  Plot plot(const std::string& title, const std::string& along, const std::string& metric) const {
+    Plot plot;
+    plot.title = title;
+    plot.x.label = along;
+    plot.y = {.label = metric, .grid = true};
+    const std::vector<double> positions = place_values(plot.x);
+    for (std::size_t line = 0; line < std::min(lines_.size(), palette_size); ++line)
+      draw_line(plot, line, positions);
+    fit_legend(plot);
+    return plot;
+  }
+
+ private:
+  struct Mark {
+    std::size_t line;
+    std::size_t value;
+    double score;
+    std::optional<Interval> interval;
+  };
+
+  // Numbers that span many powers of ten get a logarithmic axis or, if one is 0, even steps as words do.
+  std::vector<double> place_values(PlotAxis& axis) const {
+    std::vector<double> positions;
+    if (std::all_of(values_.begin(), values_.end(), [](const Value& value) { return value.is_number(); })) {
+      for (const Value& value : values_) positions.push_back(value.number());
+      std::vector<double> sorted = positions;
+      std::sort(sorted.begin(), sorted.end());
+      axis.logarithmic = sorted[0] > 0 && sorted.back() > 20 * sorted[0];
+      const bool uneven = sorted[0] == 0 && sorted.back() > 20 * sorted[1];
+      if (!uneven && (positions.size() > 6 || axis.logarithmic)) return positions;
+      if (uneven) positions = ranks_of(positions);
+    } else {
+      for (std::size_t i = 0; i < values_.size(); ++i) positions.push_back(static_cast<double>(i));
+    }
+    for (std::size_t i = 0; i < values_.size(); ++i)
+      axis.ticks.emplace_back(positions[i], shortened(setting_text(values_[i]), 16));
+    axis.slanted = values_.size() > 6;
+    return positions;
+  }
+
+  void draw_line(Plot& plot, std::size_t line, const std::vector<double>& positions) const {
+    std::vector<PlotPoint> points;
+    std::vector<PlotSpan> bars;
+    for (const Mark& mark : marks_) {
+      if (mark.line != line) continue;
+      const double x = positions[mark.value];
+      points.push_back({x, mark.score});
+      if (mark.interval) bars.push_back({{x, mark.interval->low}, {x, mark.interval->high}});
+    }
+    std::sort(points.begin(), points.end(), [](PlotPoint a, PlotPoint b) { return a.x < b.x; });
+    plot.segments(bars, {.colour = palette(line), .size = 1.5, .opacity = 0.5});
+    plot.line(points, {.colour = palette(line), .size = 2});
+    plot.points(points, {palette(line), figure_label(lines_[line]), line, 1.1});
+  }
+
+  std::vector<std::string> lines_;
+  std::vector<Value> values_;
+  std::vector<Mark> marks_;
+};
+
+// The parameter with the most values makes the axis.
+std::size_t axis_parameter(const std::vector<GridPoint>& grid) {
+  std::vector<std::size_t> counts;
+  for (std::size_t parameter = 0; parameter < grid.front().size(); ++parameter) {
+    std::vector<Value> values;
+    for (const GridPoint& point : grid) index_or_add(values, point[parameter].value);
+    counts.push_back(values.size());
+  }
+  return static_cast<std::size_t>(std::max_element(counts.begin(), counts.end()) - counts.begin());
+}
+
+std::string other_settings(const GridPoint& point, std::size_t axis) {
+  std::string text;
+  for (std::size_t i = 0; i < point.size(); ++i) {
+    if (i != axis)
+      text += fmt::format("{}{}={}", text.empty() ? "" : ", ", point[i].name, setting_text(point[i].value));
+  }
+  return text;
+}
+
+// The indices of the items of each family that has a grid.
+template <class Item>
+std::vector<std::vector<std::size_t>> grid_families(const std::vector<Item>& items) {
+  std::vector<std::string> names;
+  std::vector<std::vector<std::size_t>> families;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    const std::size_t family = index_or_add(names, items[i].family);
+    families.resize(names.size());
+    families[family].push_back(i);
+  }
+  std::erase_if(families, [](const auto& members) { return members.size() < 2; });
+  return families;
+}
+
+GridPoint grid_point_of(const PlannedMethod& method) {
+  GridPoint point = method.parameters;
+  std::erase_if(point, [](const PlannedParameter& parameter) {
+    return parameter.role != PlannedParameter::Role::grid;
+  });
+  return point;
+}
+
+// One figure for each setting of the family's other grid parameters, with a line for each leading method.
+void add_learning_curves(Figures& figures, std::span<const Board> boards,
+                         const std::vector<std::size_t>& members) {
+  std::vector<GridPoint> grid;
+  grid.reserve(members.size());
+  for (const std::size_t member : members) grid.push_back(boards[member].data().grid_point);
+  const std::size_t axis = axis_parameter(grid);
+  const bool by_rows = grid.front()[axis].name == "test_fraction";
+  const std::string along = by_rows ? "training rows" : grid.front()[axis].name;
+  const Board& last = boards[members.back()];
+  std::vector<std::string> settings;
+  std::vector<Curves> curves;
+  for (const std::size_t method :
+       std::span(last.order()).first(std::min(last.order().size(), palette_size))) {
+    for (std::size_t i = 0; i < members.size(); ++i) {
+      const Board& board = boards[members[i]];
+      const std::size_t setting = index_or_add(settings, other_settings(grid[i], axis));
+      curves.resize(settings.size());
+      curves[setting].add(board.name(method),
+                          by_rows ? std::round(board.data().train_rows) : grid[i][axis].value, board, method);
+    }
+  }
+  for (std::size_t i = 0; i < std::min(curves.size(), most_grid_figures); ++i) {
+    if (!curves[i].has_course()) continue;
+    const std::string title = last.data().family + (settings[i].empty() ? "" : ", " + settings[i]);
+    figures.push_back(
+        {title + " by " + along,
+         curves[i].caption(last.metric_name(), along) + shown_note(palette_size, last.order().size()),
+         curves[i].plot(figure_label(title), along, last.metric_name())});
+  }
+}
+
+}  // namespace
+
+Figures grid_figures(const Board& board) {
+  const std::vector<PlannedMethod>& methods = board.plan().methods;
+  Figures figures;
+  for (const std::vector<std::size_t>& members : grid_families(methods)) {
+    std::vector<GridPoint> grid;
+    grid.reserve(members.size());
+    for (const std::size_t method : members) grid.push_back(grid_point_of(methods[method]));
+    const std::size_t axis = axis_parameter(grid);
+    Curves curves;
+    for (std::size_t i = 0; i < members.size(); ++i)
+      curves.add(other_settings(grid[i], axis), grid[i][axis].value, board, members[i]);
+    if (!curves.has_course() || figures.size() == most_grid_figures) continue;
+    const std::string& family = methods[members.front()].family;
+    const std::string& along = grid.front()[axis].name;
+    figures.push_back(
+        {fmt::format("{} {} by {}", board.data().name, family, along),
+         curves.caption(board.metric_name(), along),
+         curves.plot(figure_label(family + " on " + board.data().name), along, board.metric_name())});
+  }
+  return figures;
+}
+
+Figures learning_curve_figures(std::span<const Board> boards) {
+  Figures figures;
+  for (const auto& members : grid_families(boards.front().plan().datasets))
+    add_learning_curves(figures, boards, members);
+  return figures;
+}
+
+}  // namespace cleave

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "analysis/comparison.hpp"
+#include "analysis/plot.hpp"
+#include "analysis/standings.hpp"
+#include "analysis/text.hpp"
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace cleave {
+
+struct Figure {
+  std::string name;  // "iris scores", from which its file is named
+  std::string caption;
+  Plot plot;
+};
+
+// Each function gives none where the results have nothing of its kind to show.
+using Figures = std::vector<Figure>;
+
+Figures score_figures(const Board& board);
+Figures cost_figures(const Board& board);
+Figures confusion_figures(const Board& board);
+Figures roc_figures(const Board& board);
+Figures grid_figures(const Board& board);
+Figures learning_curve_figures(std::span<const Board> boards);
+Figures rank_figures(const Comparison& comparison);
+
+// For the figures' own use.
+
+inline constexpr std::size_t most_figure_rows = 40;
+
+inline std::string figure_label(std::string_view name) { return shortened(visible(name), 40); }
+
+// The pixels that a figure needs for a label or a legend's entry.
+inline int label_pixels(std::string_view name) {
+  return 8 * static_cast<int>(display_width(figure_label(name)));
+}
+
+// Sizes a chart so that its legend takes no room from its data.
+inline void fit_legend(Plot& plot) {
+  plot.width = 400 + (plot.legend_columns() == 0 ? 20 : 50 + 8 * static_cast<int>(plot.legend_columns()));
+  plot.height = 380;
+}
+
+// " The best 6 of 30 methods are shown.", or "" if all are.
+inline std::string shown_note(std::size_t shown, std::size_t all) {
+  if (shown >= all) return {};
+  return " The best " + std::to_string(shown) + " of " + std::to_string(all) + " methods are shown.";
+}
+
+}  // namespace cleave

@@ -1,0 +1,69 @@
+#include "analysis/report/files.hpp"
+
+#include <fmt/core.h>
+
+#include <cctype>
+#include <cstring>
+#include <fstream>
+#include <set>
+
+namespace cleave {
+namespace {
+
+void write_report_file(const std::filesystem::path& path, const std::string& content) {
+  std::error_code ignored;
+  std::filesystem::create_directories(path.parent_path(), ignored);
+  std::ofstream file(path, std::ios::binary);
+  if (!(file << content).flush()) {
+    throw InputError({path.string()}, fmt::format("cannot write the file: {}", std::strerror(errno)));
+  }
+}
+
+std::vector<std::string> draw_figures(const Figures& figures, FigureFormat format) {
+  std::vector<Plot> plots;
+  plots.reserve(figures.size());
+  for (const Figure& figure : figures) plots.push_back(figure.plot);
+  return draw(plots, format);
+}
+
+// Letters of any script and digits, with dashes between: safe in a path, a shell and \includegraphics.
+std::string file_stem(const std::string& name) {
+  std::string stem;
+  for (const char c : shortened(visible(name), 80)) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (byte >= 0x80 || std::isalnum(byte) != 0 || c == '_') {
+      stem += static_cast<char>(std::tolower(byte));
+    } else if (!stem.empty() && stem.back() != '-') {
+      stem += '-';
+    }
+  }
+  return stem.substr(0, stem.find_last_not_of('-') + 1);
+}
+
+}  // namespace
+
+std::string save_page(Page& page, const std::filesystem::path& path) {
+  std::vector<std::string> drawings;
+  std::string problem;
+  try {
+    drawings = draw_figures(page.all_figures(), FigureFormat::svg);
+  } catch (const GnuplotError& error) {
+    problem = fmt::format("The report has its tables only: {}", error.what());
+    page.notice(problem);
+  }
+  write_report_file(path, page.html(drawings));
+  return problem;
+}
+
+void save_figures(const Figures& figures, const std::filesystem::path& folder, FigureFormat format) {
+  const std::vector<std::string> drawings = draw_figures(figures, format);
+  std::set<std::string> taken;
+  for (std::size_t i = 0; i < figures.size(); ++i) {
+    const std::string stem = file_stem(figures[i].name);
+    std::string name = stem;
+    for (int copy = 2; !taken.insert(name).second; ++copy) name = fmt::format("{}-{}", stem, copy);
+    write_report_file(folder / name.append(extension_of(format)), drawings[i]);
+  }
+}
+
+}  // namespace cleave

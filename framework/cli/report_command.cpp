@@ -1,0 +1,63 @@
+#include "analysis/report/files.hpp"
+#include "analysis/report/report.hpp"
+#include "cli/command.hpp"
+#include "cli/selection_options.hpp"
+
+#include <iostream>
+
+namespace cleave {
+namespace {
+
+class ReportCommand : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    options_.declare(arguments);
+    arguments.optional("-o,--output", &output_, "The page to write (default: report.html)");
+    arguments.optional("--figures", &figures_, "Also save each figure in this folder");
+    arguments.optional("--figure-format", &figure_format_, "svg or pdf (default: svg)");
+    arguments.optional("--rope", &rope_, rope_help);
+  }
+
+  ExitStatus run() override {
+    const FigureFormat format = figure_format(figure_format_.empty() ? "svg" : figure_format_);
+    check_options();
+    const Reader reader(options_.database);
+    const Plan plan = options_.plan(reader);
+    const std::vector<Board> boards =
+        read_boards(reader, plan, metric_index(plan, options_.selection.metric));
+    Page page = report_page(boards, compare_methods(boards, rope_));
+    const std::string problem = save_page(page, output_);
+    std::cerr << "Wrote " << output_.string() << '\n';
+    if (!figures_.empty()) {
+      save_figures(page.all_figures(), figures_, format);
+      std::cerr << "Saved " << counted(page.all_figures().size(), "figure") << " in " << figures_.string()
+                << '\n';
+    }
+    if (!problem.empty()) std::cerr << problem << '\n';
+    return ExitStatus::done;
+  }
+
+ private:
+  void check_options() const {
+    if (figures_.empty() && !figure_format_.empty()) {
+      throw InputError("--figure-format needs --figures, the folder to save the figures in");
+    }
+    // This also keeps a slip from overwriting a database, a config or data.
+    if (output_.extension() != ".html" && output_.extension() != ".htm") {
+      throw InputError({output_.string()}, "a report's name must end in .html",
+                       "for PDF figures, add --figures FOLDER --figure-format pdf");
+    }
+  }
+
+  SelectionOptions options_;
+  std::filesystem::path output_ = "report.html";
+  std::filesystem::path figures_;
+  std::string figure_format_;
+  double rope_ = default_rope;
+};
+
+const bool has_report =
+    add_command<ReportCommand>("report", "Writes one HTML page with the conclusion, tables and figures");
+
+}  // namespace
+}  // namespace cleave
