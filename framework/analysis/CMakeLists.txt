@@ -3,5 +3,5 @@ find_package(nlohmann_json 3.11 REQUIRED)
 
 cleave_add_layer(analysis)
 target_link_libraries(cleave_analysis
-  PUBLIC cleave::sdk $<TARGET_NAME_IF_EXISTS:cleave_store>
+  PUBLIC cleave::sdk cleave_store
   PRIVATE Boost::headers nlohmann_json::nlohmann_json)

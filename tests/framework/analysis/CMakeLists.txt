@@ -1,1 +1,1 @@
-cleave_add_test(analysis cleave_analysis cleave_test_support)
+cleave_add_test(analysis cleave_analysis cleave_store cleave_test_support)

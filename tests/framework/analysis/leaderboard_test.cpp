@@ -1,0 +1,90 @@
+#include "framework/analysis/stored_study.hpp"
+#include "store/records.hpp"
+
+#include <catch2/catch.hpp>
+
+namespace cleave::testing {
+namespace {
+
+using Catch::Contains;
+using Scheme = Validation::Scheme;
+
+TEST_CASE("a leaderboard puts the best first, in the metric's direction") {
+  const bool higher = GENERATE(true, false);
+  StoredStudy study({"low", "high"}, "m", {.higher_is_better = higher});
+  study.add_dataset("d", Scheme::kfold, 3);
+  study.add_folds(0, {0.1, 0.2, 0.3});
+  study.add_folds(1, {0.5, 0.7, 0.9});
+  const std::string out = study.cleave({"results"}).out;
+  CHECK_THAT(out, Contains("low 0.200 ± 0.100") && Contains("high 0.700 ± 0.200"));
+  CHECK((out.find("high") < out.find("low")) == higher);
+}
+
+TEST_CASE("a method with a gap gets a reason and no mean") {
+  StoredStudy study({"broken", "partial", "unmet"});
+  study.add_dataset("d", Scheme::kfold, 3).series[2].skipped = "too few features";
+  study.add_folds(0, {1, 1, 1});
+  study.result(0) = {Result::Status::crashed, "segmentation fault", {}, 0, 0, {}, {}};
+  study.add_folds(1, {1});
+  const std::string out = study.cleave({"results"}).out;
+  CHECK_THAT(out,
+             Contains("broken failed") && Contains("broken: failed in 1 of 3 folds: segmentation fault"));
+  CHECK_THAT(out, Contains("partial incomplete") && Contains("partial: 2 of 3 folds still to run"));
+  CHECK_THAT(out, Contains("unmet skipped") && Contains("unmet: skipped: too few features"));
+  CHECK_THAT(out, !Contains("1.000"));
+  CHECK_THAT(study.cleave({"results", "--format", "csv"}).out,
+             Contains("study,d,broken,accuracy,,,,,,2,1,failed,0,"));
+}
+
+TEST_CASE("a metric that is undefined on a fold is pooled, and its positive class is named") {
+  StoredStudy study({"m"}, "sensitivity", {.two_classes_only = true});
+  study.add_dataset("d", Scheme::kfold, 3);
+  study.add_folds(0, {1, no_value, 1});
+  CHECK_THAT(study.cleave({"results"}).out,
+             Contains("m 0.750*") && Contains("* Pooled") && Contains("positive class of d is 'yes'"));
+}
+
+TEST_CASE("AUC is withheld under leave-one-out") {
+  StoredStudy study({"m"}, "roc_auc", {.ranks_rows = true});
+  study.add_dataset("d", Scheme::leave_one_out, 2);
+  study.add_folds(0, {no_value, no_value});
+  CHECK_THAT(study.cleave({"results"}).out, Contains("m withheld") && Contains("repeated k-fold"));
+}
+
+TEST_CASE("resubstitution and the best point of a grid are labelled optimistic") {
+  StoredStudy study({"g[c=1]", "g[c=2]", "plain"});
+  study.add_dataset("d", Scheme::resubstitution, 1);
+  for (std::size_t method = 0; method < 3; ++method)
+    study.add_folds(method, {0.5 + 0.1 * static_cast<double>(method)});
+  const std::string out = study.cleave({"results"}).out;
+  CHECK_THAT(out, Contains("plain 0.700 ") && Contains("g[c=2] 0.600† ") && Contains("g[c=1] 0.500 "));
+  CHECK_THAT(out,
+             Contains("† The best point of a grid") && Contains("Resubstitution tests on the training rows"));
+}
+
+TEST_CASE("a method's attention messages and tuned choices take one line") {
+  StoredStudy study({"m"});
+  study.add_dataset("d", Scheme::kfold, 3);
+  study.add_folds(0, {1, 1, 1});
+  study.result(0).diagnostics = {{3, {"tuned.c", 10.0}}, {3, {"attention", "no convergence"}}};
+  study.result(1).diagnostics = {{2, {"tuned.c", 10.0}}, {2, {"attention", "no convergence"}}};
+  study.result(2).diagnostics = {{1, {"tuned.c", 0.1}}};
+  CHECK_THAT(study.cleave({"results"}).out,
+             Contains("m: no convergence (2 of 3 folds); chose c = 10 (2 folds), 0.1 (1)"));
+}
+
+TEST_CASE("methods are chosen by name, by a name with commas or by their grid") {
+  StoredStudy study({"g[a=1,b=1]", "g[a=1,b=2]", "fisher"});
+  study.add_dataset("d", Scheme::kfold, 2);
+  for (std::size_t method = 0; method < 3; ++method) study.add_folds(method, {1, 1});
+  CHECK_THAT(study.cleave({"results", "--methods", "g[a=1,b=2], fisher"}).out,
+             Contains("b=2") && Contains("fisher") && !Contains("b=1"));
+  CHECK_THAT(study.cleave({"results", "--methods", "g"}).out,
+             Contains("b=1") && Contains("b=2") && !Contains("fisher"));
+  const Finished mistyped = study.cleave({"results", "--methods", "g,fishr"});
+  CHECK(mistyped.status == 2);
+  CHECK_THAT(mistyped.err, Contains("'fishr'") && Contains("did you mean 'fisher'?"));
+}
+
+}  // namespace
+}  // namespace cleave::testing
