@@ -11,10 +11,11 @@
 namespace cleave {
 namespace {
 
-TextTable empty_pair_records() {
-  return {"",
+RecordWriter pair_writer(std::ostream& out, TableFormat format) {
+  return {out,
           {"dataset", "a", "b", "difference", "p", "p_holm", "p_a_better", "p_equivalent", "p_b_better",
-           "low", "high", "a_wins", "b_wins", "test", "metric"}};
+           "low", "high", "a_wins", "b_wins", "test", "metric"},
+          format};
 }
 
 PairResult reversed(PairResult pair) {
@@ -27,7 +28,7 @@ PairResult reversed(PairResult pair) {
   return pair;
 }
 
-void add_pair_records(TextTable& table, const Board& board, const Cell& dataset, const PairFamily& family) {
+void write_pairs(RecordWriter& writer, const Board& board, const Cell& dataset, const PairFamily& family) {
   constexpr std::array test_keys = {"corrected_t", "mcnemar", "sign_flip", "wilcoxon"};
   std::vector<PairResult> pairs = family.pairs;
   for (PairResult& pair : pairs) {
@@ -37,20 +38,17 @@ void add_pair_records(TextTable& table, const Board& board, const Cell& dataset,
     return std::tie(board.name(x.a), board.name(x.b)) < std::tie(board.name(y.a), board.name(y.b));
   });
   for (const PairResult& pair : pairs) {
-    table.rows.push_back({dataset, board.name(pair.a), board.name(pair.b), pair.difference, pair.p,
-                          pair.p_holm, pair.a_better, pair.equivalent, pair.b_better, pair.interval.low,
-                          pair.interval.high, static_cast<std::int64_t>(pair.a_wins),
-                          static_cast<std::int64_t>(pair.b_wins),
-                          test_keys[static_cast<std::size_t>(family.test)], board.metric_name()});
+    writer.write({dataset, board.name(pair.a), board.name(pair.b), pair.difference, pair.p, pair.p_holm,
+                  pair.a_better, pair.equivalent, pair.b_better, pair.interval.low, pair.interval.high,
+                  static_cast<std::int64_t>(pair.a_wins), static_cast<std::int64_t>(pair.b_wins),
+                  test_keys[static_cast<std::size_t>(family.test)], board.metric_name()});
   }
 }
 
-TextTable dataset_pair_records(const Comparison& comparison) {
-  TextTable table = empty_pair_records();
+void write_dataset_pairs(RecordWriter& writer, const Comparison& comparison) {
   for (const DatasetComparison& dataset : comparison.datasets) {
-    add_pair_records(table, *dataset.board, dataset.board->data().name, dataset);
+    write_pairs(writer, *dataset.board, dataset.board->data().name, dataset);
   }
-  return table;
 }
 
 Value refusals_of(const Comparison& comparison) {
@@ -79,19 +77,18 @@ void print_across_json(std::ostream& out, const Comparison& comparison) {
   print_json_member(out, "mean_ranks", ranks);
   print_json_member(out, "critical_difference", comparison.critical_difference);
   print_json_member(out, "notes", list_value(comparison.ranking.notes));
-  TextTable pairs = empty_pair_records();
-  add_pair_records(pairs, board, {}, comparison.across);
-  out << "\"pairs\": ";
-  print_json_rows(out, pairs);
+  RecordWriter writer = pair_writer(out << "\"pairs\": ", TableFormat::json);
+  write_pairs(writer, board, {}, comparison.across);
+  writer.finish();
   out << "},\n";
 }
 
 }  // namespace
 
 void print_comparison_csv(std::ostream& out, const Comparison& comparison) {
-  TextTable table = dataset_pair_records(comparison);
-  add_pair_records(table, comparison.first_board(), {}, comparison.across);
-  print_csv(out, table);
+  RecordWriter writer = pair_writer(out, TableFormat::csv);
+  write_dataset_pairs(writer, comparison);
+  write_pairs(writer, comparison.first_board(), {}, comparison.across);
 }
 
 void print_comparison_json(std::ostream& out, const Comparison& comparison) {
@@ -99,8 +96,9 @@ void print_comparison_json(std::ostream& out, const Comparison& comparison) {
   print_json_member(out, "experiment", comparison.first_board().plan().experiment);
   print_json_member(out, "metric", comparison.first_board().metric_name());
   print_json_member(out, "rope", comparison.rope);
-  out << "\"pairs\": ";
-  print_json_rows(out, dataset_pair_records(comparison));
+  RecordWriter writer = pair_writer(out << "\"pairs\": ", TableFormat::json);
+  write_dataset_pairs(writer, comparison);
+  writer.finish();
   out << ",\n";
   print_json_member(out, "refused", refusals_of(comparison));
   if (!comparison.across.pairs.empty()) print_across_json(out, comparison);

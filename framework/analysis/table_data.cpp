@@ -37,15 +37,9 @@ bool is_formula(std::string_view text) {
   return text[0] == '=' || text[0] == '@';
 }
 
-void print_csv_row(std::ostream& out, const std::vector<Cell>& row, std::size_t columns) {
-  std::string line;
-  for (std::size_t column = 0; column < columns; ++column) {
-    if (column > 0) line += ',';
-    const Value value = plain_value(row, column);
-    if (value.is_text()) append_csv_field(line, value.text());
-    if (value.is_number() && !std::isnan(value.number())) line += fmt::format("{}", value.number());
-  }
-  out << line << '\n';
+void append_csv_value(std::string& line, const Value& value) {
+  if (value.is_text()) append_csv_field(line, value.text());
+  if (value.is_number() && !std::isnan(value.number())) line += fmt::format("{}", value.number());
 }
 
 }  // namespace
@@ -61,25 +55,40 @@ void append_csv_field(std::string& line, std::string_view text) {
   if (quoted) line += '"';
 }
 
-void print_csv(std::ostream& out, const TextTable& table) {
-  print_csv_row(out, {table.header.begin(), table.header.end()}, table.header.size());
-  for (const auto& row : table.rows) print_csv_row(out, row, table.header.size());
+RecordWriter::RecordWriter(std::ostream& out, const std::vector<std::string>& header, TableFormat format)
+    : out_(out), json_(format == TableFormat::json) {
+  for (const std::string& name : header) {
+    const bool first = prefixes_.empty();
+    prefixes_.push_back(json_ ? (first ? "" : ", ") + json_text(name) + ": " : first ? "" : ",");
+  }
+  if (json_) {
+    out << '[';
+  } else {
+    write({header.begin(), header.end()});
+  }
 }
 
-void print_json_rows(std::ostream& out, const TextTable& table) {
-  std::vector<std::string> keys;
-  keys.reserve(table.header.size());
-  for (const std::string& name : table.header)
-    keys.push_back((keys.empty() ? "" : ", ") + json_text(name) + ": ");
-  out << '[';
-  for (const auto& row : table.rows) {
-    std::string line = &row == table.rows.data() ? "\n  {" : ",\n  {";
-    for (std::size_t column = 0; column < keys.size(); ++column) {
-      line.append(keys[column]).append(json_text(plain_value(row, column)));
+void RecordWriter::write(const std::vector<Cell>& row) {
+  std::string line = !json_ ? "" : rows_++ == 0 ? "\n  {" : ",\n  {";
+  for (std::size_t column = 0; column < prefixes_.size(); ++column) {
+    line += prefixes_[column];
+    if (json_) {
+      line += json_text(plain_value(row, column));
+    } else {
+      append_csv_value(line, plain_value(row, column));
     }
-    out << line << '}';
   }
-  out << (table.rows.empty() ? "]" : "\n]");
+  out_ << line << (json_ ? '}' : '\n');
+}
+
+void RecordWriter::finish() {
+  if (json_) out_ << (rows_ == 0 ? "]" : "\n]");
+}
+
+void print_records(std::ostream& out, const TextTable& table, TableFormat format) {
+  RecordWriter writer(out, table.header, format);
+  for (const auto& row : table.rows) writer.write(row);
+  writer.finish();
 }
 
 }  // namespace cleave

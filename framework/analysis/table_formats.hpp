@@ -10,7 +10,22 @@ namespace cleave {
 void print_aligned(std::ostream& out, const TextTable& table);
 void print_markdown(std::ostream& out, const TextTable& table);
 void print_latex(std::ostream& out, const TextTable& table);
-void print_csv(std::ostream& out, const TextTable& table);
-void print_json_rows(std::ostream& out, const TextTable& table);  // with no line break after the list
+
+// Writes CSV, or a JSON list of objects, row by row, so that a long table need not be held.
+class RecordWriter {
+ public:
+  RecordWriter(std::ostream& out, const std::vector<std::string>& header, TableFormat format);
+
+  void write(const std::vector<Cell>& row);
+  void finish();  // ends the JSON list, with no line break after it
+
+ private:
+  std::ostream& out_;
+  bool json_;
+  std::vector<std::string> prefixes_;  // what comes before each value
+  std::size_t rows_ = 0;
+};
+
+void print_records(std::ostream& out, const TextTable& table, TableFormat format);
 
 }  // namespace cleave

@@ -40,7 +40,7 @@ void print_json_tables(std::ostream& out, std::span<const TextTable> tables) {
   for (const TextTable& table : tables) {
     out << (&table == tables.data() ? "" : ",\n") << "{\"title\": " << json_text(table.title)
         << ", \"rows\": ";
-    print_json_rows(out, table);
+    print_records(out, table, TableFormat::json);
     out << ", \"notes\": " << json_text(list_value(table.notes)) << '}';
   }
   out << "]\n";
@@ -66,9 +66,9 @@ void print_table(std::ostream& out, const TextTable& table, TableFormat format) 
     case TableFormat::latex:
       return print_latex(out, table);
     case TableFormat::csv:
-      return print_csv(out, table);
+      return print_records(out, table, format);
     case TableFormat::json:
-      print_json_rows(out, table);
+      print_records(out, table, TableFormat::json);
       out << '\n';
   }
 }
