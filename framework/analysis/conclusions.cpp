@@ -20,7 +20,8 @@ struct Rivals {
 std::string verdict(const Rivals& rivals, std::string_view level_means) {
   const std::size_t count = rivals.beaten.size() + rivals.level.size() + rivals.open.size();
   const auto names = [count](const std::vector<std::string>& some) {
-    return some.size() == count && count > 2 ? fmt::format("the other {} methods", count) : listed(some, 4);
+    if (some.size() == count && count > 2) return fmt::format("the other {} methods", count);
+    return some.size() > 4 ? fmt::format("{} of the other {}", some.size(), count) : listed(some);
   };
   std::vector<std::string> clauses;
   if (!rivals.beaten.empty()) clauses.push_back("is significantly better than " + names(rivals.beaten));

@@ -73,10 +73,14 @@ std::string with_doubled(char special, std::string_view text) {
   return result;
 }
 
+// An axis that fits the data leaves this share free at each end, so that no marker sits on the border.
+double axis_padding(const PlotAxis& axis) { return axis.range || axis.logarithmic ? 0 : 0.04; }
+
 std::string axis_commands(char name, const PlotAxis& axis, TextBlock& texts) {
   std::string commands;
   if (!axis.label.empty()) commands += fmt::format("set {}label {}\n", name, texts.add(axis.label));
   if (axis.logarithmic) commands += fmt::format("set logscale {}\n", name);
+  if (axis_padding(axis) > 0) commands += fmt::format("set autoscale {}fix\n", name);
   if (axis.range)
     commands += fmt::format("set {}range [{:e}:{:e}]\n", name, axis.range->first, axis.range->second);
   if (axis.grid) commands += fmt::format("set grid {}tics linetype 1 linecolor rgb '#e4e4e4'\n", name);
@@ -178,6 +182,8 @@ std::string Plot::script() const {
   commands += "set key outside right top Left reverse samplen 1.5 spacing 1.2\n";
   commands += axis_commands('x', x, texts);
   commands += axis_commands('y', y, texts);
+  commands += fmt::format("set offsets graph {0}, graph {0}, graph {1}, graph {1}\n", axis_padding(x),
+                          axis_padding(y));
   if (!axes) commands += "unset border\nunset tics\nset margins 0, 0, 0, 0\n";
   if (!title.empty()) commands += fmt::format("set title {}\n", texts.add(title));
 

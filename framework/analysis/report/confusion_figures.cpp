@@ -28,7 +28,7 @@ void add_class_axes(Plot& plot, const std::vector<std::string>& classes, bool ha
   plot.x.range = {0.5, static_cast<double>(columns) + 0.5};
   plot.y.range = {side + 0.5, 0.5};
   plot.width =
-      std::max(90 + widest + matrix + (has_rejected ? matrix / side : 0), 100 + label_pixels(plot.title));
+      std::max(115 + widest + matrix + (has_rejected ? matrix / side : 0), 100 + label_pixels(plot.title));
   plot.height = 135 + matrix + (plot.x.slanted ? widest * 2 / 3 : 0);
 }
 

@@ -35,7 +35,7 @@ figcaption { font-size: 13px; padding: 0 12px }
 details { margin: 10px 0 }
 details[open] { margin-bottom: 24px }
 summary { cursor: pointer; font-weight: 600 }
-section > details > summary { background: #f0f2f4; padding: 7px 12px; font-size: 16px }
+.panel > summary { background: #f0f2f4; padding: 7px 12px; font-size: 16px }
 pre { background: #f6f7f8; padding: 12px; overflow-x: auto; font-size: 13px }
 @media print { nav { display: none } }
 )";
@@ -149,6 +149,11 @@ void Page::figures(Figures figures) {
 
 void Page::begin_folded(std::string_view summary, bool open) {
   parts_.back() += (open ? "<details open>" : "<details>") + html_element("summary", summary);
+}
+
+void Page::begin_panel(std::string_view summary, bool open) {
+  parts_.back() +=
+      fmt::format("<details class=\"panel\"{}>{}", open ? " open" : "", html_element("summary", summary));
 }
 
 void Page::end_folded() { parts_.back() += "</details>\n"; }

@@ -25,8 +25,9 @@ class Page {
   void table(const TextTable& table);
   void figures(Figures figures);  // side by side, as far as they fit
 
-  // What comes between these two can be folded away under the summary.
+  // What comes before end_folded can be folded away under the summary. A panel's stands out more.
   void begin_folded(std::string_view summary, bool open);
+  void begin_panel(std::string_view summary, bool open);
   void end_folded();
 
   const Figures& all_figures() const { return figures_; }

@@ -35,12 +35,18 @@ void add_conclusion(Page& page, std::span<const Board> boards, const Comparison&
   }
 }
 
+void add_tests(Page& page, TextTable pairs) {
+  page.begin_folded(std::exchange(pairs.title, {}), pairs.rows.size() <= 10);
+  page.table(pairs);
+  page.end_folded();
+}
+
 void add_overview(Page& page, std::span<const Board> boards, const Comparison& comparison) {
   page.section("Overview");
   page.figures(rank_figures(comparison));
   page.figures(learning_curve_figures(boards));
   page.table(overview_table(boards));
-  if (!comparison.across.pairs.empty()) page.table(across_pairs_table(comparison, false));
+  if (!comparison.across.pairs.empty()) add_tests(page, across_pairs_table(comparison, false));
 }
 
 void add_dataset_figures(Page& page, const Board& board) {
@@ -64,13 +70,7 @@ void add_dataset(Page& page, const DatasetComparison& dataset, double rope, bool
   page.table(leaderboard);
   if (!illustrated) return;
   add_dataset_figures(page, board);
-  if (!dataset.pairs.empty()) {
-    page.begin_folded("Paired tests", dataset.methods.size() <= 10);
-    TextTable pairs = dataset_pairs_table(dataset, rope, false);
-    pairs.notes.insert(pairs.notes.begin(), std::exchange(pairs.title, {}) + '.');
-    page.table(pairs);
-    page.end_folded();
-  }
+  if (!dataset.pairs.empty()) add_tests(page, dataset_pairs_table(dataset, rope, false));
   add_diagnostics(page, board);
 }
 
@@ -91,7 +91,7 @@ Page report_page(std::span<const Board> boards, const Comparison& comparison) {
   }
   for (std::size_t i = 0; i < boards.size(); ++i) {
     const PlannedDataset& data = boards[i].data();
-    page.begin_folded(data.name + ": " + dataset_description(data), boards.size() <= most_open_datasets);
+    page.begin_panel(data.name + ": " + dataset_description(data), boards.size() <= most_open_datasets);
     add_dataset(page, comparison.datasets[i], comparison.rope, i < most_illustrated_datasets);
     page.end_folded();
   }

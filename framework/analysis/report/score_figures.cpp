@@ -89,7 +89,8 @@ Figures score_figures(const Board& board) {
     if (has_folds) marks.add_folds(board.reader().fold_values(board.series(method))[board.metric()], row);
   }
   plot.width = 420 + widest;
-  plot.height = 130 + static_cast<int>(methods.size()) * (methods.size() > 12 ? 22 : 34);
+  const auto rows = static_cast<int>(methods.size());
+  plot.height = 130 + rows * std::clamp(250 / rows, 22, 60);
   plot.title = figure_label(board.data().name);
   plot.x = {.label = board.metric_name(), .grid = true};
   plot.y.range = {static_cast<double>(methods.size()) - 0.4, -0.6};
