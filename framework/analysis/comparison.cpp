@@ -122,7 +122,7 @@ DatasetComparison compare_on(const Board& board, double rope) {
   }
   result.left_out = left_out.lines();
   if (result.methods.size() < 2) {
-    result.refusal = "a test needs two methods with complete results";
+    result.refusal = "there are no two methods to pair";
     for (const std::string& line : result.left_out) result.refusal += fmt::format(" ({})", line);
   } else if (is_single_test(board.data())) {
     test_rows(result);

@@ -21,7 +21,7 @@ std::string verdict(const Rivals& rivals, std::string_view level_means) {
   const std::size_t count = rivals.beaten.size() + rivals.level.size() + rivals.open.size();
   const auto names = [count](const std::vector<std::string>& some) {
     if (some.size() == count && count > 2) return fmt::format("the other {} methods", count);
-    return some.size() > 4 ? fmt::format("{} of the other {}", some.size(), count) : listed(some);
+    return some.size() > 4 ? fmt::format("{} of the other {} methods", some.size(), count) : listed(some);
   };
   std::vector<std::string> clauses;
   if (!rivals.beaten.empty()) clauses.push_back("is significantly better than " + names(rivals.beaten));
@@ -29,7 +29,7 @@ std::string verdict(const Rivals& rivals, std::string_view level_means) {
   if (!rivals.open.empty()) clauses.push_back("cannot be told apart from " + names(rivals.open));
   std::string text = clauses.front();
   for (std::size_t i = 1; i < clauses.size(); ++i)
-    text += (i + 1 < clauses.size() ? ", " : ", but ") + clauses[i];
+    text += (i + 1 < clauses.size() ? " and " : ", but ") + clauses[i];
   return text;
 }
 
@@ -45,8 +45,27 @@ bool never_differ(std::span<const PairResult> pairs) {
 }
 
 std::string grid_warning(const Board& board, std::size_t method) {
-  if (board.plan().methods[method].family == board.name(method)) return {};
+  if (!board.is_grid_point(method)) return {};
   return " Its score is optimistic, since it was picked from a grid on the test rows.";
+}
+
+std::string chance_sentence(const Board& board, std::size_t method) {
+  const std::vector<PermutationTest> tests = board.reader().permutation_tests(board.series(method));
+  if (tests.empty() || std::isnan(tests[board.metric()].p)) return {};
+  const double p = tests[board.metric()].p;
+  return fmt::format(" It is {}significantly better than chance (permutation test, {}).",
+                     p <= significance ? "" : "not ", p_phrase(p));
+}
+
+std::string untested_conclusion(const Board& board, const std::string& refusal) {
+  if (board.leaders().empty()) return fmt::format("On {}, no test applies: {}.", board.data().name, refusal);
+  const std::size_t best = board.leaders().front();
+  const bool alone = board.order().size() == 1;
+  return fmt::format(
+      "On {}, {} {} {:.3f} in {}.{}{}{}", board.data().name, board.name(best),
+      alone ? "scores" : "leads with", board.score(best).value, board.metric_name(),
+      chance_sentence(board, best), grid_warning(board, best),
+      alone && !is_resubstitution(board.data()) ? "" : fmt::format(" No paired test applies: {}.", refusal));
 }
 
 std::string nemenyi_verdict(const Comparison& comparison) {
@@ -60,7 +79,7 @@ std::string nemenyi_verdict(const Comparison& comparison) {
     const bool beaten = rival.mean_rank - ranking.methods.front().mean_rank > comparison.critical_difference;
     (beaten ? rivals.beaten : rivals.open).push_back(comparison.first_board().name(rival.method));
   }
-  return fmt::format("The ranks differ ({}), and by Nemenyi's test it {}.", friedman, verdict(rivals, ""));
+  return fmt::format("The ranks differ ({}). By Nemenyi's test it {}.", friedman, verdict(rivals, ""));
 }
 
 std::string wilcoxon_verdict(const PairResult& pair, const Board& board) {
@@ -82,7 +101,7 @@ std::string p_phrase(double p) { return p < 0.001 ? "p < 0.001" : fmt::format("p
 std::string dataset_conclusion(const DatasetComparison& dataset, double rope) {
   const Board& board = *dataset.board;
   const std::string& name = board.data().name;
-  if (dataset.pairs.empty()) return fmt::format("On {}, no test applies: {}.", name, dataset.refusal);
+  if (dataset.pairs.empty()) return untested_conclusion(board, dataset.refusal);
   const std::size_t best = dataset.methods.front();
   if (never_differ(dataset.pairs_of_best())) {
     return fmt::format("On {}, {} have identical {} throughout ({:.3f}).", name,
@@ -99,11 +118,11 @@ std::string dataset_conclusion(const DatasetComparison& dataset, double rope) {
   }
   const std::string evidence =
       dataset.pairs.size() == 1 ? ", " + p_phrase(dataset.pairs.front().p) : " with Holm's correction";
-  return fmt::format("On {}, {} has the best {} ({:.3f}){}. It {} ({}{}).{}", name, board.name(best),
-                     board.metric_name(), board.score(best).value,
-                     dataset.left_out.empty() ? "" : " of the methods that can be tested",
-                     verdict(rivals, fmt::format("practically equal (within {}) to", rope)),
-                     test_name(dataset.test), evidence, grid_warning(board, best));
+  return fmt::format(
+      "On {}, {} has the best {} ({:.3f}){}. It {} ({}{}).{}{}", name, board.name(best), board.metric_name(),
+      board.score(best).value, dataset.left_out.empty() ? "" : " of the methods that can be tested",
+      verdict(rivals, fmt::format("practically equal (within {}) to", rope)), test_name(dataset.test),
+      evidence, chance_sentence(board, best), grid_warning(board, best));
 }
 
 std::string overall_conclusion(const Comparison& comparison) {

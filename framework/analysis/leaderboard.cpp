@@ -91,7 +91,7 @@ TextTable leaderboard_table(const Board& board, bool with_intervals) {
   add_column(table, board, "fit (ms)", [&](std::size_t method) {
     return board.summary(method).done == 0
                ? Cell()
-               : Cell(Estimate{.value = 1000 * board.seconds_per_fit(method), .decimals = 2});
+               : Cell(Estimate{.value = 1000 * board.seconds_per_fit(method), .decimals = 3});
   });
   cells.finish(table);
   RemarkList remarks;

@@ -98,20 +98,23 @@ std::string method_remark(const Board& board, std::size_t method) {
   return text;
 }
 
-void RemarkList::add(const std::string& method, const std::string& remark) {
+void RemarkList::add(const std::string& name, const std::string& remark) {
+  ++added_;
   if (remark.empty()) return;
-  const auto found = std::find_if(methods_by_remark_.begin(), methods_by_remark_.end(),
+  const auto found = std::find_if(names_by_remark_.begin(), names_by_remark_.end(),
                                   [&](const auto& entry) { return entry.first == remark; });
-  (found == methods_by_remark_.end() ? methods_by_remark_.emplace_back(remark, std::vector<std::string>{})
-                                     : *found)
-      .second.push_back(method);
+  (found == names_by_remark_.end() ? names_by_remark_.emplace_back(remark, std::vector<std::string>{})
+                                   : *found)
+      .second.push_back(name);
 }
 
 std::vector<std::string> RemarkList::lines() const {
   std::vector<std::string> lines;
-  lines.reserve(methods_by_remark_.size());
-  for (const auto& [remark, methods] : methods_by_remark_)
-    lines.push_back(listed(methods, 8) + ": " + remark);
+  lines.reserve(names_by_remark_.size());
+  for (const auto& [remark, names] : names_by_remark_) {
+    const bool of_all = names.size() == added_ && added_ > 2;
+    lines.push_back((of_all ? fmt::format("all {}", added_) : listed(names, 8)) + ": " + remark);
+  }
   return lines;
 }
 

@@ -16,14 +16,15 @@ std::string shortfall(const Board& board, std::size_t method);
 // tuned choices. Often empty.
 std::string method_remark(const Board& board, std::size_t method);
 
-// Gathers remarks on methods, so that those with the same remark share a line.
+// Gathers remarks on methods or datasets, so that those with the same remark share a line.
 class RemarkList {
  public:
-  void add(const std::string& method, const std::string& remark);  // ignores an empty remark
+  void add(const std::string& name, const std::string& remark);  // ignores an empty remark
   std::vector<std::string> lines() const;
 
  private:
-  std::vector<std::pair<std::string, std::vector<std::string>>> methods_by_remark_;
+  std::vector<std::pair<std::string, std::vector<std::string>>> names_by_remark_;
+  std::size_t added_ = 0;
 };
 
 // "0.1 (6 folds), 0 (3), 0.5 (1)": the most frequent texts that the diagnostics hold under a key.

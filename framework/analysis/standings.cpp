@@ -32,8 +32,7 @@ Board::Board(const Reader& reader, const Plan& plan, std::size_t dataset, std::s
   });
   std::set<std::string_view> families;
   for (const std::size_t method : leaders()) {
-    const std::string& family = plan.methods[method].family;
-    optimistic_[method] = family != name(method) && families.insert(family).second;
+    optimistic_[method] = is_grid_point(method) && families.insert(plan.methods[method].family).second;
   }
 }
 

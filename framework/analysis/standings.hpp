@@ -64,6 +64,7 @@ class Board {
   std::optional<Interval> interval(std::size_t method) const;
   double seconds_per_fit(std::size_t method) const;
 
+  bool is_grid_point(std::size_t method) const { return plan_->methods[method].family != name(method); }
   // Whether it is the best point of a grid, and so was chosen on the test rows.
   bool is_optimistic(std::size_t method) const { return optimistic_[method]; }
   // Whether the metric would have to rank scores that come from different models.

@@ -47,6 +47,7 @@ std::string latex_cell(const Cell& cell, int decimals) {
   if (const auto* estimate = std::get_if<Estimate>(&cell))
     return latex_estimate(*estimate, estimate->decimals.value_or(decimals));
   const std::string text = cell_text(cell, decimals);
+  if (std::holds_alternative<Probability>(cell) && text[0] == '<') return "${<}" + text.substr(1) + '$';
   return text.empty() || std::holds_alternative<std::string>(cell) ? escape_latex(text) : '$' + text + '$';
 }
 
@@ -67,14 +68,14 @@ void print_markdown(std::ostream& out, const TextTable& table) {
 void print_latex(std::ostream& out, const TextTable& table) {
   out << "% Needs \\usepackage{booktabs}\n\\begin{table}[htbp]\n\\centering\n";
   if (!table.title.empty()) out << "\\caption{" << escape_latex(table.title) << "}\n";
-  out << "\\smallskip\\small\\setlength{\\tabcolsep}{4pt}\n\\begin{tabular}{";
+  out << "\\smallskip\\small\\setlength{\\tabcolsep}{4pt}\n\\makebox[\\linewidth]{\\begin{tabular}{";
   for (std::size_t column = 0; column < table.header.size(); ++column) {
     out << (is_numeric_column(table, column) ? 'r' : 'l');
   }
   out << "}\n\\toprule\n"
       << joined_cells(table, header_cells(table), " & ", latex_cell) << " \\\\\n\\midrule\n";
   for (const auto& row : table.rows) out << joined_cells(table, row, " & ", latex_cell) << " \\\\\n";
-  out << "\\bottomrule\n\\end{tabular}\n";
+  out << "\\bottomrule\n\\end{tabular}}\n";
   if (!table.notes.empty()) out << "\\par\\smallskip\\footnotesize\\raggedright\n";
   for (const std::string& note : table.notes) out << escape_latex(note) << "\\par\n";
   out << "\\end{table}\n";

@@ -1,5 +1,6 @@
-#include "analysis/report/files.hpp"
+#include "analysis/files.hpp"
 #include "analysis/report/report.hpp"
+#include "analysis/report/saving.hpp"
 #include "cli/command.hpp"
 #include "cli/selection_options.hpp"
 
@@ -42,7 +43,8 @@ class ReportCommand : public Command {
     if (figures_.empty() && !figure_format_.empty()) {
       throw InputError("--figure-format needs --figures, the folder to save the figures in");
     }
-    // This also keeps a slip from overwriting a database, a config or data.
+    check_output_file(output_, {options_.database});
+    // This also keeps a slip from overwriting another database, a config or data.
     if (output_.extension() != ".html" && output_.extension() != ".htm") {
       throw InputError({output_.string()}, "a report's name must end in .html",
                        "for PDF figures, add --figures FOLDER --figure-format pdf");

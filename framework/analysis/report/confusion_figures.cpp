@@ -54,7 +54,7 @@ Plot confusion_plot(const Board& board, std::size_t method) {
     colours[row * columns + column] = tint(palette(row == column ? 0 : 5), strength);
     labels.push_back({{static_cast<double>(column + 1), static_cast<double>(row + 1)},
                       std::to_string(cell.count),
-                      strength > 0.65 ? tint(ink_colour, 0) : ink_colour});
+                      row == column && strength > 0.7 ? tint(ink_colour, 0) : ink_colour});
   }
   Plot plot;
   plot.title = figure_label(board.name(method));

@@ -22,21 +22,20 @@ std::size_t index_or_add(std::vector<Item>& items, const Item& item) {
 
 std::string setting_text(const Value& value) { return value.is_text() ? value.text() : value.to_string(); }
 
-// Named lines of scores with their intervals, over values of any type.
+// Named lines of scores with their spread, over values of any type.
 class Curves {
  public:
   void add(const std::string& line, const Value& x, const Board& board, std::size_t method) {
-    const double score = board.score(method).value;
-    if (std::isfinite(score))
-      marks_.push_back({index_or_add(lines_, line), index_or_add(values_, x), score, board.interval(method)});
+    const Score score = board.score(method);
+    if (std::isfinite(score.value))
+      marks_.push_back({index_or_add(lines_, line), index_or_add(values_, x), score});
   }
 
   bool has_course() const { return values_.size() > 1; }
 
   std::string caption(const std::string& metric, const std::string& along) const {
-    const bool has_bars =
-        std::any_of(marks_.begin(), marks_.end(), [](const Mark& mark) { return mark.interval.has_value(); });
-    return fmt::format("The {} against {}{}.{}", metric, along, has_bars ? ", with 95% intervals" : "",
+    return fmt::format("The {} against {}{}.{}", metric, along,
+                       has_bars() ? ", ± its standard deviation over the folds" : "",
                        lines_.size() > palette_size
                            ? fmt::format(" {} of {} lines are shown.", palette_size, lines_.size())
                            : "");
@@ -58,9 +57,14 @@ class Curves {
   struct Mark {
     std::size_t line;
     std::size_t value;
-    double score;
-    std::optional<Interval> interval;
+    Score score;
   };
+
+  // The bars of more than a few lines would hide each other.
+  bool has_bars() const {
+    return lines_.size() <= 4 && std::any_of(marks_.begin(), marks_.end(),
+                                             [](const Mark& mark) { return std::isfinite(mark.score.sd); });
+  }
 
   // Numbers that span many powers of ten get a logarithmic axis or, if one is 0, even steps as words do.
   std::vector<double> place_values(PlotAxis& axis) const {
@@ -70,6 +74,7 @@ class Curves {
       std::vector<double> sorted = positions;
       std::sort(sorted.begin(), sorted.end());
       axis.logarithmic = sorted[0] > 0 && sorted.back() > 20 * sorted[0];
+      if (axis.logarithmic) axis.range = {sorted[0] / 1.5, sorted.back() * 1.5};
       const bool uneven = sorted[0] == 0 && sorted.back() > 20 * sorted[1];
       if (!uneven && (positions.size() > 6 || axis.logarithmic)) return positions;
       if (uneven) positions = ranks_of(positions);
@@ -88,11 +93,11 @@ class Curves {
     for (const Mark& mark : marks_) {
       if (mark.line != line) continue;
       const double x = positions[mark.value];
-      points.push_back({x, mark.score});
-      if (mark.interval) bars.push_back({{x, mark.interval->low}, {x, mark.interval->high}});
+      points.push_back({x, mark.score.value});
+      bars.push_back({{x, mark.score.value - mark.score.sd}, {x, mark.score.value + mark.score.sd}});
     }
     std::sort(points.begin(), points.end(), [](PlotPoint a, PlotPoint b) { return a.x < b.x; });
-    plot.segments(bars, {.colour = palette(line), .size = 1.5, .opacity = 0.5});
+    if (has_bars()) plot.segments(bars, {.colour = palette(line), .size = 1.5, .opacity = 0.5});
     plot.line(points, {.colour = palette(line), .size = 2});
     plot.points(points, {palette(line), figure_label(lines_[line]), line, 1.1});
   }
@@ -144,6 +149,17 @@ GridPoint grid_point_of(const PlannedMethod& method) {
   return point;
 }
 
+// If not all fit in a figure, a grid is represented by its best point.
+std::vector<std::size_t> curve_methods(const Board& board) {
+  std::vector<std::size_t> methods = board.order();
+  if (methods.size() <= palette_size) return methods;
+  std::erase_if(methods, [&](std::size_t method) {
+    return board.is_grid_point(method) && !board.is_optimistic(method);
+  });
+  methods.resize(std::min(methods.size(), palette_size));
+  return methods;
+}
+
 // One figure for each setting of the family's other grid parameters, with a line for each leading method.
 void add_learning_curves(Figures& figures, std::span<const Board> boards,
                          const std::vector<std::size_t>& members) {
@@ -153,11 +169,15 @@ void add_learning_curves(Figures& figures, std::span<const Board> boards,
   const std::size_t axis = axis_parameter(grid);
   const bool by_rows = grid.front()[axis].name == "test_fraction";
   const std::string along = by_rows ? "training rows" : grid.front()[axis].name;
-  const Board& last = boards[members.back()];
+  std::size_t largest = members.back();
+  for (const std::size_t member : members) {
+    if (!boards[member].leaders().empty()) largest = member;
+  }
+  const Board& last = boards[largest];
   std::vector<std::string> settings;
   std::vector<Curves> curves;
-  for (const std::size_t method :
-       std::span(last.order()).first(std::min(last.order().size(), palette_size))) {
+  const std::vector<std::size_t> methods = curve_methods(last);
+  for (const std::size_t method : methods) {
     for (std::size_t i = 0; i < members.size(); ++i) {
       const Board& board = boards[members[i]];
       const std::size_t setting = index_or_add(settings, other_settings(grid[i], axis));
@@ -171,7 +191,7 @@ void add_learning_curves(Figures& figures, std::span<const Board> boards,
     const std::string title = last.data().family + (settings[i].empty() ? "" : ", " + settings[i]);
     figures.push_back(
         {title + " by " + along,
-         curves[i].caption(last.metric_name(), along) + shown_note(palette_size, last.order().size()),
+         curves[i].caption(last.metric_name(), along) + shown_note(methods.size(), last.order().size()),
          curves[i].plot(figure_label(title), along, last.metric_name())});
   }
 }

@@ -45,10 +45,10 @@ inline void fit_legend(Plot& plot) {
   plot.height = 380;
 }
 
-// " The best 6 of 30 methods are shown.", or "" if all are.
+// " It shows 6 leading methods of 30.", or "" if all are.
 inline std::string shown_note(std::size_t shown, std::size_t all) {
   if (shown >= all) return {};
-  return " The best " + std::to_string(shown) + " of " + std::to_string(all) + " methods are shown.";
+  return " It shows " + counted(shown, "leading method") + " of " + std::to_string(all) + '.';
 }
 
 }  // namespace cleave

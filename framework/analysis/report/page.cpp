@@ -24,12 +24,14 @@ table { border-collapse: collapse; border-block: 2px solid #222; font-size: 14px
 th { border-bottom: 1px solid #222 }
 th, td { padding: 3px 12px; text-align: left; vertical-align: top }
 tbody tr:nth-child(even) { background: #f6f7f8 }
-.number { text-align: right; white-space: nowrap }
+.number { text-align: right }
+td.number { white-space: nowrap }
 .mark { position: relative }
 .mark span { position: absolute }
 .notes { font-size: 13px; list-style: none; padding: 0; margin: 6px 0 14px }
 .figures { display: flex; flex-wrap: wrap; gap: 8px 24px; align-items: flex-start }
-figure { margin: 8px 0; max-width: 100%; break-inside: avoid }
+.columns { columns: 2 420px; column-gap: 24px }
+figure { margin: 0; padding: 8px 0; max-width: 100%; break-inside: avoid }
 img { max-width: 100%; height: auto; display: block }
 figcaption { font-size: 13px; padding: 0 12px }
 details { margin: 10px 0 }
@@ -138,8 +140,8 @@ void Page::table(const TextTable& table) {
   html += "</tbody></table></div>\n" + html_list(table.notes, " class=\"notes\"");
 }
 
-void Page::figures(Figures figures) {
-  parts_.back() += "<div class=\"figures\">\n";
+void Page::figures(Figures figures, bool in_columns) {
+  parts_.back() += fmt::format("<div class=\"{}\">\n", in_columns ? "columns" : "figures");
   for (Figure& figure : figures) {
     figures_.push_back(std::move(figure));
     parts_.emplace_back();

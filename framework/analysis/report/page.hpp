@@ -23,7 +23,7 @@ class Page {
   void list(std::span<const std::string> items);
   void code(std::string_view text);
   void table(const TextTable& table);
-  void figures(Figures figures);  // side by side, as far as they fit
+  void figures(Figures figures, bool in_columns = false);  // else side by side, as far as they fit
 
   // What comes before end_folded can be folded away under the summary. A panel's stands out more.
   void begin_folded(std::string_view summary, bool open);

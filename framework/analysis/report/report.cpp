@@ -54,7 +54,7 @@ void add_dataset_figures(Page& page, const Board& board) {
   for (const auto make : {score_figures, cost_figures, roc_figures, grid_figures}) {
     for (Figure& figure : make(board)) figures.push_back(std::move(figure));
   }
-  page.figures(std::move(figures));
+  page.figures(std::move(figures), true);
   Figures matrices = confusion_figures(board);
   if (matrices.empty()) return;
   page.heading(matrices.size() < board.leaders().size() ? "Confusion matrices of the leaders"

@@ -36,7 +36,7 @@ class RocPlot {
   Figures figures(std::string caption) {
     if (curves_ == 0) return {};
     if (fold_count(board_.data()) > 1) {
-      caption += fmt::format(" A curve is the mean over the {}folds that have rows on both sides.",
+      caption += fmt::format(" A curve is the mean over the {}folds where both rates are defined.",
                              board_.data().repeats > 1 ? "first repeat's " : "");
     }
     fit_legend(plot_);

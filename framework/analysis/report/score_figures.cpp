@@ -107,8 +107,12 @@ Figures cost_figures(const Board& board) {
   if (leaders.size() < 2 || !has_finite_score(board)) return {};
   const std::vector<std::size_t> efficient = efficient_methods(board);
   std::vector<std::size_t> named(leaders.begin(), leaders.end());
-  if (named.size() > palette_size) named = efficient;
-  named.resize(std::min(named.size(), palette_size));
+  if (named.size() > palette_size) {
+    std::stable_partition(named.begin(), named.end(), [&](std::size_t method) {
+      return std::count(efficient.begin(), efficient.end(), method) > 0;
+    });
+    named.resize(palette_size - 1);
+  }
 
   std::vector<PlotPoint> frontier;
   std::vector<PlotPoint> others;
@@ -129,8 +133,8 @@ Figures cost_figures(const Board& board) {
   }
   fit_legend(plot);
   return {{board.data().name + " fit time",
-           "Score against fit time. The line joins the methods that none beats in both. Methods share work, "
-           "so times are approximate.",
+           "Score against fit time. The line joins the methods that none beats in both. The first method to "
+           "need shared work pays for it, unless the run had --no-reuse.",
            std::move(plot)}};
 }
 

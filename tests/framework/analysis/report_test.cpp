@@ -65,7 +65,7 @@ TEST_CASE("the report loads in a browser with every figure, and names stay text"
   const Scratch scratch;
   run_awkward_study(scratch);
   const Finished report =
-      scratch.cleave({"report", "-o", "out/page.html", "--figures", "figures", "--figure-format", "pdf"});
+      scratch.cleave({"report", "-o", "page.html", "--figures", "figures", "--figure-format", "pdf"});
   INFO(report);
   REQUIRE(report.status == 0);
   std::set<std::string> figures;
@@ -76,7 +76,7 @@ TEST_CASE("the report loads in a browser with every figure, and names stay text"
         "50-up-confusion-date.pdf", "50-up-1-1-by-ridge.pdf", "第一类-by-train_per_class.pdf"}) {
     CHECK_THAT(scratch.read(std::filesystem::path("figures") / name), Catch::StartsWith("%PDF"));
   }
-  const std::string page = scratch.read("out/page.html");
+  const std::string page = scratch.read("page.html");
   CHECK(page.find("<script") == std::string::npos);
   const std::string loaded = loaded_in_chromium(scratch, page);
   const std::string count = std::to_string(figures.size());

@@ -1,23 +1,14 @@
-#include "analysis/report/files.hpp"
+#include "analysis/report/saving.hpp"
+
+#include "analysis/files.hpp"
 
 #include <fmt/core.h>
 
 #include <cctype>
-#include <cstring>
-#include <fstream>
 #include <set>
 
 namespace cleave {
 namespace {
-
-void write_report_file(const std::filesystem::path& path, const std::string& content) {
-  std::error_code ignored;
-  std::filesystem::create_directories(path.parent_path(), ignored);
-  std::ofstream file(path, std::ios::binary);
-  if (!(file << content).flush()) {
-    throw InputError({path.string()}, fmt::format("cannot write the file: {}", std::strerror(errno)));
-  }
-}
 
 std::vector<std::string> draw_figures(const Figures& figures, FigureFormat format) {
   std::vector<Plot> plots;
@@ -51,18 +42,21 @@ std::string save_page(Page& page, const std::filesystem::path& path) {
     problem = fmt::format("The report has its tables only: {}", error.what());
     page.notice(problem);
   }
-  write_report_file(path, page.html(drawings));
+  write_file(path, page.html(drawings));
   return problem;
 }
 
 void save_figures(const Figures& figures, const std::filesystem::path& folder, FigureFormat format) {
   const std::vector<std::string> drawings = draw_figures(figures, format);
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) throw InputError({folder.string()}, "cannot be made a folder: " + error.message());
   std::set<std::string> taken;
   for (std::size_t i = 0; i < figures.size(); ++i) {
     const std::string stem = file_stem(figures[i].name);
     std::string name = stem;
     for (int copy = 2; !taken.insert(name).second; ++copy) name = fmt::format("{}-{}", stem, copy);
-    write_report_file(folder / name.append(extension_of(format)), drawings[i]);
+    write_file(folder / name.append(extension_of(format)), drawings[i]);
   }
 }
 
