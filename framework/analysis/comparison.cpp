@@ -91,7 +91,7 @@ void test_rows(DatasetComparison& result) {
 
 std::string why_untestable(const Board& board) {
   if (is_resubstitution(board.data())) {
-    return "resubstitution scores the training rows, which supports no test; use kfold";
+    return "resubstitution scores the training rows, which is optimistic and supports no test; use kfold";
   }
   if (is_single_test(board.data()) && board.metric_name() != "accuracy") {
     return fmt::format("{} supports a test of accuracy only; compare on accuracy, or use repeated kfold",

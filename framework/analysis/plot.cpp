@@ -57,20 +57,24 @@ class TextBlock {
     return fmt::format("user_text({})", ++count_);
   }
 
-  std::string definition() const {
-    return "$text << END\n" + lines_ + "END\nuser_text(i) = $text[int(i)][2:*]\n";
-  }
+  std::string definition() const { return "$text << END\n" + lines_ + "END\nuser_text(i) = $text[i][2:*]\n"; }
 
  private:
   std::string lines_;
   std::size_t count_ = 0;
 };
 
-// gnuplot reads "%" in a tick's text as a format, and a backslash in a label's as an escape.
-std::string with_doubled(char special, std::string_view text) {
-  std::string result;
-  for (const char c : visible(text)) result.append(c == special ? 2 : 1, c);
-  return result;
+// gnuplot takes a tick's text as a format for its number.
+std::string tick_format(std::string_view text) {
+  std::string format;
+  for (const char c : text) format.append(c == '%' ? 2 : 1, c);
+  return format;
+}
+
+std::string label_command(const PlotLabel& label, Plot::Align align, TextBlock& texts) {
+  constexpr std::array options = {"left offset 0.5,0", "center", "right offset -0.5,0"};
+  return fmt::format("set label {} at {:e},{:e} {} front textcolor rgb '#{:06x}'\n", texts.add(label.text),
+                     label.at.x, label.at.y, options[static_cast<std::size_t>(align)], label.colour);
 }
 
 // An axis that fits the data leaves this share free at each end, so that no marker sits on the border.
@@ -88,8 +92,7 @@ std::string axis_commands(char name, const PlotAxis& axis, TextBlock& texts) {
                           axis.slanted ? "rotate by 45 right" : "");
   std::string ticks;
   for (const auto& [position, text] : axis.ticks) {
-    ticks +=
-        fmt::format("{}{} {:e}", ticks.empty() ? "" : ", ", texts.add(with_doubled('%', text)), position);
+    ticks += fmt::format("{}{} {:e}", ticks.empty() ? "" : ", ", texts.add(tick_format(text)), position);
   }
   if (!ticks.empty()) commands += fmt::format("set {}tics ({})\n", name, ticks);
   return commands;
@@ -157,16 +160,9 @@ void Plot::regions(const PlotSpan& extent, std::size_t columns, std::span<const 
 }
 
 void Plot::labels(std::span<const PlotLabel> labels, Align align) {
-  constexpr std::array options = {"left offset 0.5,0", "center", "right offset -0.5,0"};
-  std::string data;
   for (const PlotLabel& label : labels) {
-    if (!is_finite_point(label.at)) continue;
-    texts_.push_back(with_doubled('\\', label.text));
-    data += fmt::format("{}{} {}\n", point_data(label.at), texts_.size(), label.colour);
+    if (is_finite_point(label.at)) labels_.emplace_back(label, align);
   }
-  layers_.push_back(
-      {data, "1:2:(user_text($3)):4",
-       fmt::format("labels {} textcolor rgb variable", options[static_cast<std::size_t>(align)]), ""});
 }
 
 std::size_t Plot::legend_columns() const {
@@ -177,7 +173,7 @@ std::size_t Plot::legend_columns() const {
 
 std::string Plot::script() const {
   TextBlock texts;
-  for (const std::string& text : texts_) texts.add(text);
+
   std::string commands = "set border 3 linecolor rgb '#444444'\n";
   commands += "set key outside right top Left reverse samplen 1.5 spacing 1.2\n";
   commands += axis_commands('x', x, texts);
@@ -185,6 +181,7 @@ std::string Plot::script() const {
   commands += fmt::format("set offsets graph {0}, graph {0}, graph {1}, graph {1}\n", axis_padding(x),
                           axis_padding(y));
   if (!axes) commands += "unset border\nunset tics\nset margins 0, 0, 0, 0\n";
+  for (const auto& [label, align] : labels_) commands += label_command(label, align, texts);
   if (!title.empty()) commands += fmt::format("set title {}\n", texts.add(title));
 
   std::string parts;

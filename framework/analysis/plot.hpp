@@ -78,7 +78,7 @@ class Plot {
   void boxes(std::span<const PlotSpan> boxes, const PlotStyle& style);
   // Fills `extent` with a grid of coloured cells, given row by row from the corner `extent.from`.
   void regions(const PlotSpan& extent, std::size_t columns, std::span<const Colour> cells);
-  void labels(std::span<const PlotLabel> labels, Align align);
+  void labels(std::span<const PlotLabel> labels, Align align);  // above every layer
 
   // The width, in characters, of the legend's longest entry.
   std::size_t legend_columns() const;
@@ -95,7 +95,7 @@ class Plot {
   };
 
   std::vector<Layer> layers_;
-  std::vector<std::string> texts_;  // of the labels
+  std::vector<std::pair<PlotLabel, Align>> labels_;
 };
 
 }  // namespace cleave

@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::size_t roc_steps = 400;
 constexpr std::size_t most_roc_curves = 6;
+constexpr std::size_t most_roc_classes = 10;
 
 class RocPlot {
  public:
@@ -66,7 +67,7 @@ Figures roc_figures(const Board& board) {
   }
   const std::size_t best = board.leaders().front();
   const std::optional<Predictions> predictions = first_repeat(best);
-  const std::size_t shown = std::min(classes.size(), 2 * palette_size);
+  const std::size_t shown = std::min(classes.size(), most_roc_classes);
   for (std::size_t k = 0; k < shown; ++k) plot.add(predictions, k, classes[k]);
   return plot.figures(
       fmt::format("ROC curves of {}, for each {} against the rest.", board.name(best),

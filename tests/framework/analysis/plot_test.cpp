@@ -23,11 +23,15 @@ std::size_t occurrences(const std::string& text, const std::string& part) {
 }
 
 TEST_CASE("users' text is drawn as it is, in each place that takes text") {
-  const std::vector<std::pair<std::string, std::string>> texts = {
-      {"</script>", "&lt;/script>"}, {"50% & up %s", "50% &amp; up %s"},
-      {"`date`", "`date`"},          {"a_b^c @d", "a_b^c @d"},
-      {"第一类", "第一类"},          {"END", "END"},
-      {R"("\101")", R"("\101")"},    {"'a\"\nEND", "'a\"\\nEND"}};
+  const std::vector<std::pair<std::string, std::string>> texts = {{"</script>", "&lt;/script>"},
+                                                                  {"50% & up %s", "50% &amp; up %s"},
+                                                                  {"`date`", "`date`"},
+                                                                  {"a_b^c @d", "a_b^c @d"},
+                                                                  {"第一类", "第一类"},
+                                                                  {"END", "END"},
+                                                                  {"a\" b", "a\" b"},
+                                                                  {R"("\101")", R"("\101")"},
+                                                                  {"'a\"\nEND", "'a\"\\nEND"}};
   std::vector<Plot> plots;
   plots.reserve(texts.size());
   for (const auto& text : texts) plots.push_back(plot_saying(text.first));
