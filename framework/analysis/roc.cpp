@@ -15,11 +15,11 @@ struct RocCorner {
 };
 
 // The rows passed as the threshold falls. Tied scores make one slanted step.
-std::vector<RocCorner> roc_corners(const Outcomes& outcomes, std::size_t positive) {
-  const std::vector<double> evidence = evidence_for(outcomes, positive);
+std::vector<RocCorner> roc_corners(const Outcomes& outcomes, std::size_t target) {
+  const std::vector<double> evidence = evidence_for(outcomes, target);
   std::vector<std::pair<double, bool>> rows;
   for (std::size_t row = 0; row < outcomes.rows(); ++row) {
-    rows.emplace_back(-evidence[row], outcomes.truth[row] == static_cast<ClassId>(positive));
+    rows.emplace_back(-evidence[row], outcomes.truth[row] == static_cast<ClassId>(target));
   }
   std::sort(rows.begin(), rows.end());
   std::vector<RocCorner> corners(1);
@@ -46,7 +46,7 @@ void add_rates(std::span<const RocCorner> corners, std::vector<double>& sums) {
 
 }  // namespace
 
-std::vector<double> mean_roc(const Predictions& predictions, std::size_t classes, std::size_t positive,
+std::vector<double> mean_roc(const Predictions& predictions, std::size_t classes, std::size_t target,
                              std::size_t steps) {
   std::vector<double> rates(steps + 1);
   double curves = 0;
@@ -57,8 +57,8 @@ std::vector<double> mean_roc(const Predictions& predictions, std::size_t classes
                         std::span(predictions.scores).subspan(first * classes, size * classes),
                         predictions.log_probabilities);
     first += size;
-    if (fold.actual[positive] == 0 || fold.actual[positive] == static_cast<double>(size)) continue;
-    add_rates(roc_corners(fold, positive), rates);
+    if (fold.actual[target] == 0 || fold.actual[target] == static_cast<double>(size)) continue;
+    add_rates(roc_corners(fold, target), rates);
     ++curves;
   }
   if (curves == 0) return {};

@@ -190,7 +190,7 @@ void add_learning_curves(Figures& figures, std::span<const Board> boards,
     if (!curves[i].has_course()) continue;
     const std::string title = last.data().family + (settings[i].empty() ? "" : ", " + settings[i]);
     figures.push_back(
-        {title + " by " + along,
+        {fmt::format("{} by {}", title, along),
          curves[i].caption(last.metric_name(), along) + shown_note(methods.size(), last.order().size()),
          curves[i].plot(figure_label(title), along, last.metric_name())});
   }

@@ -80,9 +80,9 @@ TEST_CASE("the report loads in a browser with every figure, and names stay text"
   CHECK(page.find("<script") == std::string::npos);
   const std::string loaded = loaded_in_chromium(scratch, page);
   const std::string count = std::to_string(figures.size());
-  for (const std::string& part :
-       Words{"decoded " + count + " of " + count, "<h1>&lt;/script&gt;</h1>", "<td>&lt;img src=x&gt;</td>",
-             "<td>50% &amp; up</td>", "<td>`date`</td>", "<h2>Conclusion</h2>"}) {
+  const std::string all_decoded = "decoded " + count + " of " + count;
+  for (const std::string& part : Words{all_decoded, "<h1>&lt;/script&gt;</h1>", "<td>&lt;img src=x&gt;</td>",
+                                       "<td>50% &amp; up</td>", "<td>`date`</td>", "<h2>Conclusion</h2>"}) {
     INFO(part);
     CHECK(loaded.find(part) != std::string::npos);
   }
