@@ -156,7 +156,7 @@ TEST_CASE_METHOD(Reading, "An inspection counts missing cells and duplicate rows
   CHECK(inspection.columns.at(0).missing == 2);
   CHECK(inspection.columns.at(1).missing == 1);
   const Finished json = cleave({"inspect", "t.csv", "--format", "json"});
-  CHECK_THAT(json.out, Contains("\"duplicate_rows\":2"));
+  CHECK_THAT(json.out, Contains("\"duplicate_rows\": 2"));
   CHECK_THAT(cleave({"inspect", "t.csv"}).out,
              Contains("6 rows, 2 features (4 once encoded), 2 classes, 3 missing cells"));
 }
