@@ -5,9 +5,8 @@ find_package(nlohmann_json 3.11 REQUIRED)
 
 cleave_add_layer(store)
 target_link_libraries(cleave_store
-  PUBLIC cleave_config $<TARGET_NAME_IF_EXISTS:cleave_engine>
+  PUBLIC cleave_engine
   PRIVATE SQLiteCpp SQLite::SQLite3 nlohmann_json::nlohmann_json)
-target_include_directories(cleave_store PUBLIC "$<$<NOT:$<TARGET_EXISTS:cleave_engine>>:${PROJECT_SOURCE_DIR}/framework>")
 
 # The schema, as a string literal.
 file(READ schema.sql schema)

@@ -53,7 +53,7 @@ Id Inserter::next_predictions() {
 void Inserter::insert(std::size_t dataset, std::size_t method, std::size_t batch, const Result& result,
                       Id run) {
   const PlannedDataset& data = plan_.datasets[dataset];
-  const BatchKey key = batch_key(data, data.batches[batch]);
+  const BatchKey key = batch_key(data.batches[batch]);
   const bool done = result.status == Result::Status::done;
   const Id predictions = done && !key.permuted ? next_predictions() : 0;
   Touched& touched = touch(dataset, method);

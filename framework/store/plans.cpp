@@ -67,7 +67,7 @@ void store_dataset(Connection& database, Id plan, const PlannedDataset& data) {
       .run();
   const Id id = database.last_id();
   for (const Batch& batch : data.batches) {
-    const BatchKey key = batch_key(data, batch);
+    const BatchKey key = batch_key(batch);
     database
         .query("INSERT INTO batches VALUES (?, ?, ?, ?, ?)", id, key.permuted, key.repeat, key.start,
                key.size)
@@ -85,7 +85,7 @@ void store_dataset(Connection& database, Id plan, const PlannedDataset& data) {
 
 void read_work(Connection& database, Id id, PlannedDataset& data) {
   Query batches = database.query(
-      "SELECT permuted, CASE WHEN permuted THEN 1 ELSE repeat END, start, size FROM batches WHERE dataset = "
+      "SELECT permuted, repeat, start, size FROM batches WHERE dataset = "
       "? "
       "ORDER BY permuted, repeat, start",
       id);

@@ -8,11 +8,6 @@
 
 namespace cleave::store {
 
-BatchKey batch_key(const PlannedDataset& dataset, const Batch& batch) {
-  const bool permuted = batch.kind == Batch::Kind::permutations;
-  return {permuted, permuted ? dataset.repeats : batch.repeat, batch.first, batch.count};
-}
-
 Id find_series(Connection& database, const Hash& key) {
   Query row = database.query("SELECT id FROM series WHERE key = ?", key.hex());
   return row.next() ? row.integer() : 0;
@@ -28,9 +23,9 @@ void scan_results(Connection& database, const SeriesRef& series, std::string_vie
   for (std::size_t batch = 0; rows.next();) {
     BatchKey key;
     rows.read(key.permuted, key.repeat, key.start, key.size);
-    while (batch < data.batches.size() && batch_key(data, data.batches[batch]) < key) ++batch;
+    while (batch < data.batches.size() && batch_key(data.batches[batch]) < key) ++batch;
     if (batch == data.batches.size()) return;
-    if (batch_key(data, data.batches[batch]) == key) visit(batch, read_status(rows.text()), rows);
+    if (batch_key(data.batches[batch]) == key) visit(batch, read_status(rows.text()), rows);
   }
 }
 

@@ -2,9 +2,9 @@
 
 #include "engine/plan.hpp"
 #include "engine/result.hpp"
+#include "store/batch_key.hpp"
 #include "store/connection.hpp"
 
-#include <compare>
 #include <functional>
 #include <optional>
 #include <string_view>
@@ -14,19 +14,6 @@
 namespace cleave::store {
 
 // Reading the table of results.
-
-// A batch as the tables name it. A permutation's value is a mean over all the repeats, so their number is
-// part of its name.
-struct BatchKey {
-  bool permuted = false;
-  std::uint32_t repeat = 0;
-  std::uint32_t start = 0;
-  std::uint32_t size = 0;
-
-  auto operator<=>(const BatchKey&) const = default;
-};
-
-BatchKey batch_key(const PlannedDataset& dataset, const Batch& batch);
 
 // 0 if the database has never planned it.
 Id find_series(Connection& database, const Hash& key);

@@ -4,20 +4,16 @@
 #include "store/plans.hpp"
 
 namespace cleave {
-namespace {
-
-// No less than they take in memory or packed.
-std::size_t bytes_of(const Predictions& predictions) {
-  constexpr std::size_t per_row = 16;
-  return per_row * (predictions.rows.size() + predictions.fold_sizes.size()) +
-         sizeof(double) * predictions.scores.size();
-}
-
-}  // namespace
 
 const char* sqlite_version() { return SQLite::getLibVersion(); }
 
-bool can_store(const Predictions& predictions) { return bytes_of(predictions) < 999'000'000; }
+std::size_t stored_bytes(const Result& result) {
+  constexpr std::size_t per_row = 16;
+  const Predictions& predictions = result.predictions;
+  return sizeof result + per_row * (predictions.rows.size() + predictions.fold_sizes.size()) +
+         sizeof(double) * (predictions.scores.size() + result.values.size()) +
+         sizeof(FoldDiagnostic) * result.diagnostics.size();
+}
 
 Writer::Writer(std::filesystem::path path, Patience patience)
     : path_(std::move(path)), patience_(std::move(patience)) {
@@ -38,7 +34,7 @@ std::vector<bool> Writer::stored(const SeriesRef& series) {
 }
 
 void Writer::add(std::size_t dataset, std::size_t method, std::size_t batch, Result result) {
-  pending_bytes_ += sizeof(Pending) + bytes_of(result.predictions);
+  pending_bytes_ += stored_bytes(result);
   pending_.push_back({dataset, method, batch, std::move(result)});
 }
 

@@ -54,7 +54,8 @@ class Writer {
   std::size_t pending_bytes_ = 0;
 };
 
-// Whether SQLite, which limits a blob to 1e9 bytes, can hold the predictions.
-bool can_store(const Predictions& predictions);
+// Roughly what a result takes in memory, and no less than its packed predictions.
+std::size_t stored_bytes(const Result& result);
+inline constexpr std::size_t largest_stored_result = 999'000'000;  // SQLite limits a row to 1e9 bytes
 
 }  // namespace cleave

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "registry/registry.hpp"
+#include "runner/jobs.hpp"
+#include "runner/messages.hpp"
+#include "runner/progress.hpp"
+#include "store/writer.hpp"
+
+#include <chrono>
+#include <cstddef>
+
+namespace cleave::runner {
+
+using Clock = std::chrono::steady_clock;
+
+// Takes a run's results as they come, shows the progress, and commits about once a second.
+class Recorder {
+ public:
+  // `record` holds what is known before any result; the run began at `began`.
+  Recorder(Writer& writer, const Ready& ready, const Workload& workload, RunRecord record,
+           Clock::time_point began);
+
+  // To be called often, with or without results.
+  void add(Results results);
+  bool is_complete() const { return record_.computed == missing_; }
+
+  // The last commit.
+  const RunRecord& finish();
+
+ private:
+  void commit();
+
+  Writer& writer_;
+  const Plan& plan_;
+  std::size_t missing_;
+  RunRecord record_;
+  Progress progress_;
+  Registry metrics_;
+  Pool pool_;
+  Clock::time_point began_;
+  Clock::time_point computing_since_ = Clock::now();
+  Clock::time_point next_commit_;
+  bool has_news_ = true;  // at first, the plan
+};
+
+}  // namespace cleave::runner

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <sys/types.h>
+
+namespace cleave::runner {
+
+// From now on Ctrl-C, SIGTERM and SIGHUP only set `is_interrupted`; a second Ctrl-C ends the process.
+void catch_interrupts();
+bool is_interrupted();
+
+// The process group that Ctrl-Z suspends along with this process; 0 for none.
+void suspend_along(pid_t group);
+
+}  // namespace cleave::runner

@@ -1,0 +1,122 @@
+#include "runner/worker.hpp"
+
+#include "runner/budget.hpp"
+#include "runner/channel.hpp"
+#include "runner/lanes.hpp"
+#include "store/writer.hpp"
+
+#include <cleave/parallel.hpp>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <malloc.h>
+#include <sys/prctl.h>
+#include <tbb/global_control.h>
+#include <armadillo>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <fstream>
+
+namespace cleave::runner {
+namespace {
+
+// How long finished results gather before they are sent, unless a lane is idle.
+constexpr std::chrono::milliseconds gathering_time{20};
+
+void prepare_process(pid_t supervisor) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != supervisor) _exit(EXIT_FAILURE);
+  // When memory runs out, the kernel should kill this process and not the one that holds the results.
+  std::ofstream("/proc/self/oom_score_adj") << 500;
+  // This process group is in a terminal's background, where its prints must not stop it.
+  std::signal(SIGTTOU, SIG_IGN);
+  std::signal(SIGTTIN, SIG_IGN);
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  // Large temporaries come and go in every fit. Handing them back to the kernel would fault each page anew.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+}
+
+Message next_message(Channel& channel) {
+  for (;; channel.wait(std::chrono::minutes(1))) {
+    if (std::optional<Message> message = channel.receive()) return std::move(*message);
+    if (channel.is_closed()) _exit(EXIT_SUCCESS);
+  }
+}
+
+Ready ready_message(const Study& study) {
+  const Experiment& experiment = study.experiment();
+  Ready ready{study.plan(),
+              {},
+              experiment.timeout,
+              experiment.memory,
+              blas_kernel(),
+              fmt::format("Armadillo {}.{}.{}, SQLite {}, {}", ARMA_VERSION_MAJOR, ARMA_VERSION_MINOR,
+                          ARMA_VERSION_PATCH, sqlite_version(), blas_version())};
+  for (const Component& metric : experiment.metrics) {
+    ready.metric_libraries.push_back(metric.plugin->library->path.string());
+  }
+  return ready;
+}
+
+// The calling thread only talks to the supervisor, so no computing thread ever waits for the socket.
+[[noreturn]] void serve(Channel& channel, Lanes& lanes) {
+  for (;;) {
+    channel.wait(gathering_time, channel.is_sending() ? -1 : lanes.alarm());
+    while (std::optional<Message> message = channel.receive()) lanes.add(std::get<Jobs>(std::move(*message)));
+    if (channel.is_closed()) _exit(EXIT_SUCCESS);
+    if (channel.is_sending()) continue;
+    if (Results results = lanes.take(); !results.empty()) channel.send(std::move(results));
+  }
+}
+
+[[noreturn]] void carry_out(const Assignment& assignment, Channel& channel, Board& board) {
+  using Control = tbb::global_control;
+  const Control threads(Control::max_allowed_parallelism, assignment.threads + 1);
+  const Control stacks(Control::thread_stack_size, std::size_t{8} << 20U);
+  tbb::task_arena arena(static_cast<int>(assignment.threads), 0);
+
+  Registry registry =
+      Registry::standard({assignment.plugin_folders.begin(), assignment.plugin_folders.end()});
+  Experiment experiment = assignment.config_text
+                              ? parse_experiment(*assignment.config_text, assignment.config_path, registry)
+                              : read_experiment(assignment.config_path, registry);
+  std::optional<Study> study;
+  arena.execute([&] { study.emplace(std::move(experiment), registry, assignment.reuse); });
+  channel.send(ready_message(*study));
+
+  // If a plugin calls exit(), no destructor may run under the other threads.
+  on_exit([](int status, void* /*unused*/) { _exit(status); }, nullptr);
+  const std::size_t budget = memory_budget(study->experiment().memory, assignment.machine_sharers);
+  Lanes lanes(*study, arena, board, budget - std::min(budget, table_memory(study->plan())));
+  // An exception must not unwind what the lanes are using.
+  [&]() noexcept { serve(channel, lanes); }();
+  std::abort();
+}
+
+}  // namespace
+
+void work(int socket, int board, pid_t supervisor) {
+  prepare_process(supervisor);
+  for (const int inherited : {socket, board}) checked(fcntl(inherited, F_SETFD, FD_CLOEXEC), "worker");
+  Channel channel(socket);
+  Board shared(board);
+  Refusal refusal;
+  try {
+    carry_out(std::get<Assignment>(next_message(channel)), channel, shared);
+  } catch (const InputError& error) {
+    refusal.message = error.what();
+  } catch (const std::bad_alloc&) {
+    refusal.message = "cleave: out of memory while loading the data";
+  } catch (const std::exception& error) {
+    refusal.message = fmt::format("cleave: {}", error.what());
+  } catch (...) {
+    refusal.message = "cleave: a plugin threw something that is not a std::exception while loading";
+  }
+  channel.send(refusal);
+  for (;;) next_message(channel);
+}
+
+}  // namespace cleave::runner

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "runner/board.hpp"
+#include "runner/channel.hpp"
+
+#include <sys/types.h>
+
+#include <array>
+#include <optional>
+#include <string>
+
+namespace cleave::runner {
+
+// A spawned `cleave worker`. It leads a process group, so whatever its plugins start is killed with it.
+class WorkerProcess {
+ public:
+  WorkerProcess();
+  ~WorkerProcess();
+
+  Channel& channel() { return channel_; }
+  const Board& board() const { return board_; }
+
+  bool has_ended() const;
+  void kill() const;
+
+  struct Ending {
+    Result::Status status = Result::Status::crashed;
+    std::string message;
+  };
+  // Kills it, waits for it, and says what ended it first.
+  Ending finish();
+
+ private:
+  explicit WorkerProcess(const std::array<int, 2>& sockets);
+
+  Channel channel_;
+  Board board_;
+  pid_t id_ = 0;
+};
+
+}  // namespace cleave::runner
