@@ -34,7 +34,8 @@ void add_interval_column(TextTable& table, const Board& board) {
 void add_chance_column(TextTable& table, const Board& board) {
   add_column(table, board, "p (chance)", [&](std::size_t method) {
     const double p = board.reader().permutation_tests(board.series(method))[board.metric()].p;
-    return std::isnan(p) ? Cell() : Cell(Probability{p});
+    if (!std::isnan(p)) return Cell(Probability{p});
+    return board.score(method).exists() ? Cell("incomplete") : Cell();
   });
   table.notes.push_back(fmt::format("p (chance) tests {} against {} of the labels.", board.metric_name(),
                                     counted(board.plan().permutations, "permutation")));

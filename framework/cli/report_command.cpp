@@ -23,6 +23,9 @@ class ReportCommand : public Command {
     const FigureFormat format = figure_format(figure_format_.empty() ? "svg" : figure_format_);
     check_options();
     const Reader reader(options_.database);
+    if (selected_experiments(reader, options_.selection).size() > 1) {
+      throw InputError("a report covers one experiment; `cleave compare` takes several");
+    }
     const Plan plan = options_.plan(reader);
     const std::vector<Board> boards =
         read_boards(reader, plan, metric_index(plan, options_.selection.metric));

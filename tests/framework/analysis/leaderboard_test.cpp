@@ -73,6 +73,20 @@ TEST_CASE("a method's attention messages and tuned choices take one line") {
              Contains("m: no convergence (2 of 3 folds); chose c = 10 (2 folds), 0.1 (1)"));
 }
 
+TEST_CASE("a permutation test reaches the leaderboard and the conclusion once it is complete") {
+  StoredStudy study({"done", "waiting"});
+  study.plan.permutations = 3;
+  study.add_dataset("d", Scheme::holdout, 1)
+      .batches.push_back({.kind = Batch::Kind::permutations, .count = 3});
+  study.add_rows(1, "1100");
+  study.add_rows(0, "1110");
+  study.add_permutations(0, {0.25, 0.75, 0.5});
+  CHECK_THAT(study.cleave({"results"}).out,
+             Contains("done 0.750 0.500 ") && Contains("waiting 0.500 incomplete"));
+  CHECK_THAT(study.cleave({"compare"}).out,
+             Contains("not significantly better than chance (permutation test, p = 0.500)"));
+}
+
 TEST_CASE("methods are chosen by name, by a name with commas or by their grid") {
   StoredStudy study({"g[a=1,b=1]", "g[a=1,b=2]", "fisher"});
   study.add_dataset("d", Scheme::kfold, 2);

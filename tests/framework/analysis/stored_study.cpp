@@ -74,6 +74,12 @@ void StoredStudy::add_rows(std::size_t method, std::string_view correct,
   added_.push_back({plan.datasets.size() - 1, method, 0, result});
 }
 
+void StoredStudy::add_permutations(std::size_t method, const std::vector<double>& values) {
+  Result result;
+  result.values = values;
+  added_.push_back({plan.datasets.size() - 1, method, plan.datasets.back().batches.size() - 1, result});
+}
+
 void StoredStudy::store() {
   if (added_.empty()) return;
   Writer writer(scratch / "study.db");

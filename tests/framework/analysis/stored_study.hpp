@@ -26,6 +26,8 @@ class StoredStudy {
   void add_folds(std::size_t method, const std::vector<double>& values);
   // All the test rows in one result, as "1" where correct and "0" where not.
   void add_rows(std::size_t method, std::string_view correct, const std::vector<std::uint32_t>& groups = {});
+  // The dataset's last batch.
+  void add_permutations(std::size_t method, const std::vector<double>& values);
   Result& result(std::size_t back) { return added_[added_.size() - 1 - back].result; }
 
   // Stores what was added, and runs the program on the database. Lines are joined, to hide their wrapping.
