@@ -144,9 +144,10 @@ MemoryNeed chain_memory(const BuiltChain& chain, const Shape& shape, std::size_t
   for (const auto& wrapper : chain.wrappers) last = wrapper->check(last);
   MemoryNeed need{chain.classifier->memory(shape)};
   if (need.own >= scatter_bytes(last)) {
-    const std::size_t kept = last.features > last.rows
-                                 ? 1
-                                 : std::min(folds, 5 * last.rows / std::max<std::size_t>(last.features, 1));
+    // As the Sample decides which folds keep their scatter.
+    const std::size_t few = last.features <= 4096 ? 24 : 0;
+    const std::size_t kept =
+        last.features > last.rows ? 1 : std::min(folds, std::max(few, 5 * last.rows / last.features));
     need.shared = kept * scatter_bytes(last);
   }
   return need;

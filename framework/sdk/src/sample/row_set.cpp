@@ -61,13 +61,20 @@ const std::vector<RowId>& RowSet::rows() const {
   });
 }
 
+// Kept scatters take at most four times the room of their rows. The folds of k-fold validation are so few
+// that theirs are kept in any case, up to 134 MB each.
+bool RowSet::is_worth_keeping(std::size_t features, ClassId k) const {
+  if (k != no_class) return static_cast<std::size_t>(counts_[k]) >= std::max<std::size_t>(features / 4, 8);
+  const bool is_one_of_few = 24 * size_ >= labelling_.of_row->size() && size_ >= 32 && features <= 4096;
+  return size_ >= 2 * labelling_.classes && (size_ >= features / 4 || is_one_of_few);
+}
+
 RowSet::Pieces RowSet::pieces(const Source& source, ClassId k) const {
-  const std::size_t least = std::max(source.features() / 4, k == no_class ? 2 * labelling_.classes : 8);
   Pieces result;
   std::copy_if(own_.begin(), own_.end(), std::back_inserter(result.loose),
                [&](RowId row) { return k == no_class || labelling_(row) == k; });
   for (const RowSetPtr& child : children_) {
-    if ((k == no_class ? child->size_ : static_cast<std::size_t>(child->counts_[k])) >= least) {
+    if (child->is_worth_keeping(source.features(), k)) {
       result.large.push_back(child.get());
     } else {
       child->append_rows(k, result.loose);

@@ -38,6 +38,7 @@ class RowSet {
     std::optional<Summary> loose;  // if there are both large children and loose rows
   };
 
+  bool is_worth_keeping(std::size_t features, ClassId k) const;
   Pieces pieces(const Source& source, ClassId k) const;
   void append_rows(ClassId k, std::vector<RowId>& out) const;
   const Summaries& summaries(const Source& source) const;
