@@ -69,6 +69,8 @@ TEST_CASE("each kind of plugin is scaffolded, built, checked and run from an ins
   CHECK_THAT(succeed(scratch, check).out, !Contains("it needs"));
 
   succeed(scratch, {program, "run", "mine/mine.yaml", "--db", "out.db"});
-  const std::string query = "SELECT min(mean) BETWEEN 0.5 AND 1 FROM summary WHERE " + column + " = 'mine'";
+  const std::string query =
+      "SELECT min(mean) BETWEEN 0.5 AND 1 FROM summary WHERE metric IN ('accuracy', 'mine') AND " + column +
+      " = 'mine'";
   CHECK(succeed(scratch, {"sqlite3", "out.db", query}).out == "1\n");
 }
