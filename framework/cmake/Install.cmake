@@ -15,6 +15,13 @@ get_property(builtin_plugins GLOBAL PROPERTY CLEAVE_BUILTIN_PLUGINS)
 set_target_properties(cleave PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
 set_target_properties(${builtin_plugins} PROPERTIES INSTALL_RPATH "$ORIGIN/../..")
 
+# MPI support is a package of its own, so that cleave's does not depend on Open MPI.
+if(TARGET cleave_mpi)
+  set_target_properties(cleave_mpi PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS cleave_mpi DESTINATION lib/cleave COMPONENT mpi)
+endif()
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 install(TARGETS cleave DESTINATION bin)
 install(TARGETS cleave_sdk DESTINATION lib)
 install(TARGETS ${builtin_plugins} DESTINATION lib/cleave/plugins)
@@ -27,7 +34,7 @@ install(FILES README.md CHANGELOG.md DESTINATION share/doc/cleave OPTIONAL)
 install(FILES framework/cli/completion.bash DESTINATION share/bash-completion/completions RENAME cleave)
 
 if(PROJECT_IS_TOP_LEVEL)
-  find_package(ICU REQUIRED COMPONENTS uc)
+  find_package(ICU REQUIRED COMPONENTS i18n)
   string(REGEX MATCH "^[0-9]+" icu_major "${ICU_VERSION}")
 
   set(CPACK_GENERATOR DEB)
@@ -35,12 +42,19 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_PACKAGE_CONTACT "The cleave project" CACHE STRING "The Debian package's maintainer")
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION science)
-  set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+  set(CPACK_DEBIAN_MAIN_DESCRIPTION
     "cleave runs the experiments that a YAML file describes, with classifiers and\ndatasets from plugins, and stores the results in SQLite.")
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEB_COMPONENT_INSTALL ON)
+
+  set(CPACK_DEBIAN_MAIN_PACKAGE_NAME cleave)
   # ICU is opened only when a text needs it, so dpkg-shlibdeps does not see it.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libicu${icu_major}")
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS gnuplot-nox)
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, cmake, g++, libarmadillo-dev, libfmt-dev, libopenblas-dev, make, openmpi-bin")
+  set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "libicu${icu_major}")
+  set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS gnuplot-nox)
+  set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS
+    "bash-completion, cleave-mpi, cmake, g++, libarmadillo-dev, libfmt-dev, libopenblas-dev, make")
+
+  set(CPACK_DEBIAN_MPI_DESCRIPTION "This package lets mpirun spread a run over several processes or machines.")
+  set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "cleave (= ${PROJECT_VERSION}), openmpi-bin")
   include(CPack)
 endif()
