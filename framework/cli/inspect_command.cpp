@@ -56,12 +56,13 @@ Value inspection_json(const Inspection& inspection, const std::string& format) {
                     {"notes", list_value(table.notes)}};
 }
 
-// For people, a long run of complete columns of numbers takes one line.
+// For people, a long run of columns of numbers takes one line. A missing cell ends a run, if there is room.
 TextTable inspected_columns(const std::vector<ColumnSummary>& columns, bool abridge) {
   constexpr std::size_t longest_run = 20;
+  constexpr std::size_t most_lines = 200;
   const auto is_plain = [&](std::size_t j) {
     return j < columns.size() && columns[j].role == "number" &&
-           (columns[j].missing == 0 || columns.size() > 200);
+           (columns[j].missing == 0 || columns.size() > most_lines);
   };
   TextTable table{"", {"column", "name", "read as", "features", "missing", "detail"}};
   for (std::size_t j = 0; j < columns.size();) {

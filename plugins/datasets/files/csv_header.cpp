@@ -16,6 +16,7 @@ struct HeaderEvidence {
   std::vector<double> numbers;     // over columns of numbers
   std::size_t whole_over_fractions = 0;
   std::size_t typical_numbers = 0;  // within the range of their column
+  bool has_stranger = false;        // a new word, over a column whose few words all repeat often
   bool names_label = false;
   bool has_typo = false;  // a word over numbers has no letter, as in 1.2.3
 };
@@ -44,9 +45,11 @@ void weigh_words(const std::string& top, const std::vector<std::string_view>& co
                  HeaderEvidence& evidence) {
   if (std::find(column.begin(), column.end(), top) != column.end()) {
     ++evidence.repeated_words;
-  } else if (2 * std::unordered_set(column.begin(), column.end()).size() <= column.size()) {
-    ++evidence.new_words;
+    return;
   }
+  const std::size_t values = std::unordered_set(column.begin(), column.end()).size();
+  if (values > 0 && 2 * values <= column.size()) ++evidence.new_words;
+  if (values > 0 && 10 * values <= column.size()) evidence.has_stranger = true;
 }
 
 void weigh_column(const std::string& top, const std::vector<std::string_view>& column,
@@ -113,6 +116,25 @@ bool numbers_are_names(const HeaderEvidence& evidence) {
   return unlike_their_columns && evidence.whole_over_fractions == numbers.size();
 }
 
+bool are_consecutive(const std::vector<double>& numbers) {
+  const bool enough = numbers.size() >= 3 || (numbers.size() == 2 && numbers.front() == 0);
+  return enough && std::adjacent_find(numbers.begin(), numbers.end(),
+                                      [](double a, double b) { return b != a + 1; }) == numbers.end();
+}
+
+HeaderVerdict judge_with_numbers(const HeaderEvidence& evidence, bool may_ask) {
+  const std::size_t words = evidence.words_over_numbers + evidence.new_words;
+  const std::size_t as_data = evidence.numbers.size() + evidence.repeated_words;
+  if (evidence.words_over_numbers > 0 && words > as_data) return HeaderVerdict::yes;
+  if (words == 0 || evidence.has_typo || evidence.repeated_words > 0) return HeaderVerdict::no;
+  if (numbers_are_names(evidence) || are_consecutive(evidence.numbers)) return HeaderVerdict::yes;
+  // Read as data, a word over numbers is refused later, but a stranger would pass for a class of one row.
+  const bool in_doubt = may_ask && evidence.has_stranger && evidence.words_over_numbers == 0 &&
+                        std::all_of(evidence.numbers.begin(), evidence.numbers.end(),
+                                    [](double n) { return n == std::floor(n); });
+  return in_doubt ? HeaderVerdict::unsure : HeaderVerdict::no;
+}
+
 bool has_known_names(std::span<const std::string> cells, const Precedent& training) {
   std::unordered_set<std::string> known;
   for (const std::string& name : training.names) known.insert(folded(name));
@@ -131,21 +153,16 @@ bool has_known_names(std::span<const std::string> cells, const Precedent& traini
 
 }  // namespace
 
-bool is_header(std::span<const std::string> cells, std::span<const SampleRow> below,
-               const Precedent* training) {
-  if (training != nullptr && has_known_names(cells, *training)) return true;
+HeaderVerdict judge_header(std::span<const std::string> cells, std::span<const SampleRow> below,
+                           const Precedent* training) {
+  if (training != nullptr && has_known_names(cells, *training)) return HeaderVerdict::yes;
   const HeaderEvidence evidence = weigh(cells, below);
-  if (evidence.names_label || is_numbering(cells, evidence)) return true;
-  const std::size_t as_data = evidence.numbers.size() + evidence.repeated_words;
-  if (evidence.words_over_numbers > 0) {
-    if (evidence.words_over_numbers + evidence.new_words > as_data) return true;
-    return !evidence.has_typo && evidence.repeated_words == 0 && numbers_are_names(evidence);
-  }
-  if (!evidence.numbers.empty())
-    return evidence.new_words > 0 && evidence.repeated_words == 0 && numbers_are_names(evidence);
+  if (evidence.names_label || is_numbering(cells, evidence)) return HeaderVerdict::yes;
+  if (evidence.words_over_numbers + evidence.numbers.size() > 0)
+    return judge_with_numbers(evidence, training == nullptr);
   // Nothing but text. A few rows to predict say too little, and their header would have been known.
-  if (training != nullptr || std::any_of(cells.begin(), cells.end(), could_be_number)) return false;
-  return evidence.new_words >= evidence.repeated_words;
+  const bool may_be = training == nullptr && std::none_of(cells.begin(), cells.end(), could_be_number);
+  return may_be && evidence.new_words >= evidence.repeated_words ? HeaderVerdict::yes : HeaderVerdict::no;
 }
 
 }  // namespace cleave::files

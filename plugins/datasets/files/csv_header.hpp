@@ -9,9 +9,11 @@
 
 namespace cleave::files {
 
+enum class HeaderVerdict { no, yes, unsure };
+
 // Whether cells name the columns of the rows below them. Rows of another width are ignored.
 // `training`, if not null, has the names to expect.
-bool is_header(std::span<const std::string> cells, std::span<const SampleRow> below,
-               const Precedent* training);
+HeaderVerdict judge_header(std::span<const std::string> cells, std::span<const SampleRow> below,
+                           const Precedent* training);
 
 }  // namespace cleave::files

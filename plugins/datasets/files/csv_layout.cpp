@@ -27,8 +27,15 @@ std::optional<char> take_separator_hint(const Input& text, Place& place) {
 // Finds where the table starts among titles and comments, and whether it starts with a header.
 class TopFinder {
  public:
-  TopFinder(const CsvSample& sample, char separator, const Precedent* training)
-      : sample_(sample), rows_(sample.rows), separator_(separator), training_(training), used_(sample.width) {
+  TopFinder(const Input& text, const CsvSample& sample, char separator, std::optional<bool> header,
+            const Precedent* training)
+      : text_(text),
+        header_(header),
+        sample_(sample),
+        rows_(sample.rows),
+        separator_(separator),
+        training_(training),
+        used_(sample.width) {
     // Titles, and a header with its spare separator, come first.
     for (const SampleRow& row : rows_.subspan(rows_.size() / 2)) {
       for (std::size_t j = 0; row.cells.size() == used_.size() && j < used_.size(); ++j) {
@@ -42,13 +49,13 @@ class TopFinder {
     std::optional<Names> names;
   };
 
-  Top find(std::optional<bool> header) const {
+  Top find() const {
     // A complete header makes a title of everything above it.
     const auto complete =
         std::find_if(rows_.begin(), rows_.end(), [&](const SampleRow& row) { return is_complete(row); });
     const auto first =
         std::find_if(rows_.begin(), rows_.end() - 1, [&](const SampleRow& row) { return !is_title(row); });
-    if (header == false) return {&*first, std::nullopt};
+    if (header_ == false) return {&*first, std::nullopt};
     if (complete != rows_.end()) {
       if (auto names = header_in(*complete, {complete + 1, rows_.end()}))
         return {&*complete, std::move(names)};
@@ -59,7 +66,7 @@ class TopFinder {
     if (sample_.comment && first == rows_.begin()) {
       if (auto names = header_in(*sample_.comment, rows_)) return {&*sample_.comment, std::move(names)};
     }
-    return {&*first, header == true ? fitted(*first, {first + 1, rows_.end()}) : std::nullopt};
+    return {&*first, header_ == true ? fitted(*first, {first + 1, rows_.end()}) : std::nullopt};
   }
 
  private:
@@ -71,8 +78,14 @@ class TopFinder {
     return true;
   }
 
+  bool starts_like_a_row(const SampleRow& row) const {
+    return !row.cells.front().empty() && std::any_of(rows_.begin(), rows_.end(), [&](const SampleRow& other) {
+      return &other != &row && other.cells.size() == used_.size() && other.cells.front() == row.cells.front();
+    });
+  }
+
   bool is_title(const SampleRow& row) const {
-    if (row.broken || could_be_number(row.cells.front())) return false;
+    if (row.broken || could_be_number(row.cells.front()) || starts_like_a_row(row)) return false;
     const auto numbers =
         static_cast<std::size_t>(std::count_if(row.cells.begin(), row.cells.end(), could_be_number));
     if (row.cells.size() == used_.size()) {
@@ -105,9 +118,16 @@ class TopFinder {
 
   std::optional<Names> header_in(const SampleRow& row, std::span<const SampleRow> below) const {
     std::optional<Names> names = fitted(row, below);
-    return names && is_header(*names, below, training_) ? std::move(names) : std::nullopt;
+    const HeaderVerdict verdict = names ? judge_header(*names, below, training_) : HeaderVerdict::no;
+    if (verdict == HeaderVerdict::unsure && !header_) {
+      throw InputError({text_.file, row.start.line}, "this line could be a header or a row of data",
+                       "set `header` to true or false");
+    }
+    return verdict == HeaderVerdict::no ? std::nullopt : std::move(names);
   }
 
+  const Input& text_;
+  std::optional<bool> header_;
   const CsvSample& sample_;
   std::span<const SampleRow> rows_;
   char separator_;
@@ -154,7 +174,7 @@ CsvLayout detect_layout(const Input& text, const CsvOptions& options, const Prec
   if (layout.decimal == DecimalMark::unknown) {
     layout.decimal = detect_decimal_mark(text, sample, layout.separator, training_decimal_mark(training));
   }
-  TopFinder::Top top = TopFinder(sample, layout.separator, training).find(options.header);
+  TopFinder::Top top = TopFinder(text, sample, layout.separator, options.header, training).find();
   layout.width = sample.width;
   layout.data = top.names ? top.row->next : top.row->start;
   layout.names = std::move(top.names).value_or(Names());

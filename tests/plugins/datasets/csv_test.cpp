@@ -44,6 +44,14 @@ TEST_CASE_METHOD(Reading, "A header is told from a row of data") {
   CHECK_THROWS_WITH(csv("about 1,0.25,0.5,1\n0.5,0.25,0.75,1\n0.75,0.5,0.25,2\n0.25,0.75,0.5,1\n"),
                     Contains("t.csv:1:") && Contains("'about 1'"));
 
+  const std::string counts = lines_of(
+      "", 30, [](int i) { return fmt::format("{},{},{}", i * 37 % 11, i * 7 % 13, i % 2 == 0 ? "a" : "b"); });
+  CHECK(csv("0,1,kind\n" + counts).rows() == 30);
+  CHECK_THROWS_WITH(csv("5,10,kind\n" + counts), Contains("t.csv:1:") && Contains("`header`"));
+  CHECK(csv("5,10,kind\n" + counts, {"header=false"}).rows() == 31);
+  CHECK_THROWS_WITH(csv("red,a\nred,1,2,a\nblue,2,3,b\nred,3,1,b\n"),
+                    Contains("t.csv:1:") && Contains("this line has 2"));
+
   const std::string words = "red,big,yes\nred,small,no\nblue,big,no\nblue,small,yes\n";
   CHECK(csv(words).rows() == 4);
   CHECK(csv("colour,size,sold\n" + words).rows() == 4);

@@ -40,6 +40,7 @@ TEST_CASE_METHOD(Reading, "Unfit labels are refused") {
   CHECK(csv(labelled(42, 21, 1)).classes.size() == 21);
   CHECK_THROWS_WITH(csv(labelled(41, 21, 1)), Contains("continuous"));
   CHECK(csv(labelled(41, 21, 1), {"categorical=y"}).classes.size() == 21);
+  CHECK_THROWS_WITH(csv(labelled(30, 2, 1) + "1,O\n"), Contains("t.csv:32:") && Contains("'O'"));
   CHECK_THROWS_WITH(csv(labelled(5, 1, 1)), Contains("one class"));
   CHECK_THROWS_WITH(csv("x,remark\n1,ok\n2,\n3,\n4,\n5,bad\n"), Contains("missing in 3 of 5 rows"));
 }
@@ -69,6 +70,10 @@ TEST_CASE_METHOD(Reading, "Identifiers are left out of tables of 20 rows or more
   CHECK(csv(rows(20)).feature_names == Texts{"x"});
   CHECK(csv(rows(20), {"keep=n"}).feature_names == Texts{"n", "x"});
   CHECK(csv(rows(19)).feature_names.size() == 22);
+  const std::string gappy = lines_of("name,x,class", 60, [](int i) {
+    return fmt::format("{},1,{}", i < 30 ? fmt::format("p{}", i) : "", i % 2);
+  });
+  CHECK(csv(gappy).feature_names == Texts{"x"});
 }
 
 TEST_CASE_METHOD(Reading, "A column of subjects must be given a role") {
@@ -88,6 +93,7 @@ TEST_CASE_METHOD(Reading, "Numbers in disguise do not become categories") {
     return fmt::format(fmt::runtime(form), i * 7 % 30) + fmt::format(",1,{}", i % 2);
   });
   CHECK_THROWS_WITH(csv(text), Contains("t.csv:2: column 'x'") && Contains("like a number"));
+  CHECK_THROWS_WITH(csv("x,class\n-,a\n-,b\n2,a\n-,b\n"), Contains("t.csv:2: column 'x' holds numbers"));
   CHECK(csv("age,term,class\n10-19,36 months,a\n20-29,60 months,b\n").feature_names.size() == 4);
 }
 

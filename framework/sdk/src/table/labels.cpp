@@ -77,6 +77,22 @@ void refuse_unfit_labels(const Column& column, const Levels& labels, bool may_be
                 "are classes");
 }
 
+// A rare word among numbered classes, such as O for 0, is a slip and not a class.
+void refuse_stray_label(std::span<const Column> columns, const Levels& labels) {
+  if (labels.numeric || columns.front().raw().declared != RawColumn::Declared::nothing) return;
+  const Level* stray = nullptr;
+  std::size_t worded_rows = 0;
+  for (const Level& level : labels.levels) {
+    if (parse_number(level.text)) continue;
+    worded_rows += level.rows;
+    if (stray == nullptr || level.first_row < stray->first_row) stray = &level;
+  }
+  if (stray == nullptr || 20 * worded_rows > labels.codes.size()) return;
+  refuse_stacked(columns, stray->first_row,
+                 fmt::format("holds numbered classes, but {} is not a number", shown(stray->text)),
+                 "correct the cell, or name the column under `categorical` too if this is a class");
+}
+
 // Rotates the positive class to the end, and gives each level's class.
 std::vector<ClassId> order_classes(const Column& column, const std::optional<std::string>& positive,
                                    std::vector<std::string>& classes) {
@@ -137,6 +153,7 @@ void read_classes(std::span<MatchedSheet> files, const Encoding& encoding, const
   // Text that someone chose as the label is taken at its word.
   const bool worded = !parse_number(labels.levels.front().text);
   refuse_unfit_labels(columns.front(), labels, is_categorical || (chosen && worded));
+  if (!is_categorical && encoding.find(Role::label)) refuse_stray_label(columns, labels);
   settle_letter_case(labels, rules.letter_case, "class", [&](std::size_t row, auto problem, auto remedy) {
     refuse_stacked(columns, row, problem, remedy);
   });

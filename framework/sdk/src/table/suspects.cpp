@@ -87,8 +87,10 @@ std::vector<std::pair<std::size_t, double>> find_counters(const Sheet& sheet) {
 }
 
 bool is_text_identifier(const Levels& column) {
-  return column.codes.size() >= least_rows_for_identifiers &&
-         10 * column.levels.size() > 9 * column.codes.size();
+  if (column.codes.size() < least_rows_for_identifiers) return false;
+  // Gaps do not excuse a column, unless they leave too few rows to tell.
+  const std::size_t filled = column.codes.size() - column.missing();
+  return 10 * column.levels.size() > 9 * std::max(filled, least_rows_for_identifiers);
 }
 
 bool is_mostly_dates(const Levels& column) {

@@ -34,12 +34,15 @@ Content content_of(const Sheet& sheet, std::size_t index) {
   }
   if (words.empty()) return Content::numbers;
   if (numbers.size() > words.size()) return Content::mostly_numbers;
-  // Many different numbers beside a word or two, such as "-" for a missing cell, are still measurements.
-  constexpr std::size_t numbers_for_each_word = 10;
-  const std::size_t different_numbers = count_distinct(numbers);
-  if (different_numbers <= numbers_for_each_word) return Content::text;
-  return different_numbers > numbers_for_each_word * count_distinct(words) ? Content::mostly_numbers
-                                                                           : Content::text;
+  // Many different numbers beside a word or two are still measurements, and so are any beside a lone "-".
+  constexpr std::size_t numbers_for_each_word = 5;
+  if (numbers.empty()) return Content::text;
+  const std::string& word = sheet.column(index).word(std::bit_cast<double>(words.front()));
+  const std::size_t different_words = count_distinct(words);
+  const bool only_a_mark = different_words == 1 && word.find_first_not_of("-.*_") == std::string::npos;
+  return only_a_mark || count_distinct(numbers) > numbers_for_each_word * different_words
+             ? Content::mostly_numbers
+             : Content::text;
 }
 
 bool is_truth_value(const Level& level) {
@@ -124,6 +127,11 @@ class Typist {
       }
     }
     if (!wishes_[j].keep && names_subjects(values, labels_)) refuse_subjects(j);
+    if (!is_wanted(j) && values.levels.size() > max_matrix_side) {
+      sheet_.column(j).refuse(
+          fmt::format("has {} different values, and each would be a feature", values.levels.size()),
+          "name it under `drop` or `group`, or under `categorical` if you mean it");
+    }
     if (declared == Declared::nothing) {
       settle_letter_case(
           values, rules_.letter_case, "value",
