@@ -155,6 +155,14 @@ TEST_CASE_METHOD(Reading, "Rows to predict are read as the training rows were") 
   CHECK(load_like(training, "new.csv", counted).values.columns() == 4);
 }
 
+TEST_CASE_METHOD(Reading, "Numbers that name classes or values match under a decimal comma") {
+  const std::string text = "dose;class\n0,5;1,5\n1.000;2\n";
+  const Table training = csv(text, {"categorical=dose"});
+  const Table again = load_like(training, "new.csv", text);
+  CHECK(cells_of(again) == Numbers{1, 0, 0, 1});
+  CHECK(labels_of(again) == Texts{"1.5", "2"});
+}
+
 TEST_CASE_METHOD(Reading, "An inspection counts missing cells and duplicate rows") {
   write("t.csv", "x,c,class\n1,p,a\n1,p,a\n1,p,b\n,q,b\n2,,a\n,q,b\n");
   const Inspection inspection = inspect_dataset(*open("t.csv"));

@@ -151,12 +151,15 @@ std::vector<Matrix::Part> feature_parts(const MatchedSheet& file, const Encoding
 }  // namespace
 
 void read_text_like(MatchedSheet& file, const Encoding& encoding) {
-  std::vector<std::size_t> columns;
-  for (std::size_t j = 0; j < encoding.uses.size(); ++j) {
-    const Role role = encoding.uses[j].role;
-    if (role == Role::text || role == Role::date) columns.push_back(*file.sources[j]);
+  for (const Spelling spelling : {Spelling::unless_numeric, Spelling::always}) {
+    std::vector<std::size_t> columns;
+    for (std::size_t j = 0; j < encoding.uses.size(); ++j) {
+      const ColumnUse& use = encoding.uses[j];
+      const bool is_text = use.role == Role::text || use.role == Role::date;
+      if (is_text && spelling_to_match(use.values) == spelling) columns.push_back(*file.sources[j]);
+    }
+    file.sheet.read_text(columns, spelling);
   }
-  file.sheet.read_text(columns, Spelling::always);
 }
 
 Matrix encode_features(std::span<const MatchedSheet> files, const Encoding& encoding,

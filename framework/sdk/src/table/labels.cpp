@@ -206,7 +206,7 @@ Factor read_factor(std::span<const MatchedSheet> files, const Encoding& encoding
 }
 
 std::vector<ClassId> read_known_labels(const Column& column, const Encoding& encoding) {
-  const Levels found = read_spelled_levels({&column, 1}, Spelling::always);
+  const Levels found = read_spelled_levels({&column, 1}, spelling_to_match(encoding.classes));
   const ValueFinder classes(encoding.classes, encoding.accept_lookalikes);
   std::vector<ClassId> class_of;
   for (const Level& level : found.levels) {

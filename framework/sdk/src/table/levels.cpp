@@ -146,6 +146,11 @@ std::vector<std::size_t> commonest_lookalikes(const Levels& column) {
 
 }  // namespace
 
+Spelling spelling_to_match(std::span<const std::string> known) {
+  return std::all_of(known.begin(), known.end(), name_as_number) ? Spelling::unless_numeric
+                                                                 : Spelling::always;
+}
+
 std::size_t Levels::missing() const {
   return std::accumulate(levels.begin(), levels.end(), codes.size(),
                          [](std::size_t rest, const Level& level) { return rest - level.rows; });
@@ -203,10 +208,10 @@ void merge_lookalikes(Levels& column) {
   regroup(column);
 }
 
-ValueFinder::ValueFinder(std::span<const std::string> values, bool accept_lookalikes) {
+ValueFinder::ValueFinder(std::span<const std::string> values, bool accept_lookalikes)
+    : numeric_(spelling_to_match(values) == Spelling::unless_numeric) {
   for (std::uint32_t i = 0; i < values.size(); ++i) {
     exact_.emplace(values[i], i);
-    numeric_ = numeric_ && name_as_number(values[i]);
     if (!accept_lookalikes) continue;
     const auto entry = loose_.emplace(lookalike_key(values[i]), i);
     if (!entry.second) entry.first->second = no_level;
@@ -214,7 +219,8 @@ ValueFinder::ValueFinder(std::span<const std::string> values, bool accept_lookal
 }
 
 std::uint32_t ValueFinder::find(const std::string& text) const {
-  const std::optional<double> number = numeric_ ? name_as_number(text) : std::nullopt;
+  std::optional<double> number = numeric_ ? name_as_number(text) : std::nullopt;
+  if (numeric_ && !number) number = parse_number(text, DecimalMark::comma);
   const auto exact = exact_.find(number ? number_text(*number) : tidy_word(text));
   if (exact != exact_.end()) return exact->second;
   const auto loose = loose_.find(lookalike_key(text));

@@ -14,9 +14,11 @@ namespace cleave::tabular {
 
 inline constexpr std::uint32_t no_level = UINT32_MAX;
 
-// Whether 1.10 and 1.1 are two levels. They always are in a file that is matched against known values,
-// since a few numbers there may be part of a column of text.
+// Whether 1.10 and 1.1 are two levels.
 enum class Spelling { unless_numeric, always };
+
+// For a file that is matched against known values. If those are text, so are its few numbers.
+Spelling spelling_to_match(std::span<const std::string> known);
 
 struct Level {
   std::string text;
@@ -60,7 +62,7 @@ class ValueFinder {
  private:
   std::unordered_map<std::string, std::uint32_t> exact_;
   std::unordered_map<std::string, std::uint32_t> loose_;
-  bool numeric_ = true;
+  bool numeric_;
 };
 
 }  // namespace cleave::tabular
