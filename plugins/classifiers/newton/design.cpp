@@ -171,17 +171,22 @@ arma::rowvec class_signs(const Design& design, ClassId second) {
   return signs;
 }
 
-void record_verdict(Model& model, Separability verdict) {
+// The message names the classes, since a multiclass wrapper shows the verdicts of all its parts together.
+void record_verdict(Model& model, Separability verdict, const Design& design, ClassId second) {
+  const Sample& sample = design.standardized();
+  const bool is_pair = sample.classes() == 2 && sample.class_members(0).size() == 1;
+  const std::string sides =
+      sample.class_name(second) + " against " + (is_pair ? sample.class_name(0) : "the rest");
   switch (verdict) {
     case Separability::separable:
       model.record("separability", "separable");
-      return model.attention("the training classes are linearly separable");
+      return model.attention(sides + " is linearly separable");
     case Separability::not_separable:
       model.record("separability", "not separable");
-      return model.attention("the training classes are not linearly separable");
+      return model.attention(sides + " is not linearly separable");
     case Separability::undecided:
       model.record("separability", "undecided");
-      return model.attention("separability is undecided; raise `iterations`");
+      return model.attention(sides + " needs more `iterations` for a verdict on separability");
   }
 }
 

@@ -70,6 +70,6 @@ class TwoClassMethod : public Classifier {
 arma::rowvec class_signs(const Design& design, ClassId second);
 
 enum class Separability { separable, not_separable, undecided };
-void record_verdict(Model& model, Separability verdict);
+void record_verdict(Model& model, Separability verdict, const Design& design, ClassId second);
 
 }  // namespace cleave::newton

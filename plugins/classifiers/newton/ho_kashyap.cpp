@@ -100,7 +100,7 @@ ModelPtr HoKashyap::fit_class(const Design& design, ClassId second) const {
   model->record("converged", verdict == Separability::undecided ? "no" : "yes");
   model->record("criterion", errors.squares);
   model->record("training_errors", static_cast<double>(errors.misclassified));
-  record_verdict(*model, verdict);
+  record_verdict(*model, verdict, design, second);
   return model;
 }
 

@@ -48,7 +48,7 @@ class MinErrors : public TwoClassMethod {
     solution.record_in(*model);
     model->record("training_errors", static_cast<double>(arma::accu(signs % solution.values <= 0)));
     const Separability otherwise = solution.converged ? Separability::not_separable : Separability::undecided;
-    record_verdict(*model, solution.criterion < 0.5 ? Separability::separable : otherwise);
+    record_verdict(*model, solution.criterion < 0.5 ? Separability::separable : otherwise, design, second);
     return model;
   }
 

@@ -85,6 +85,7 @@ TEST_CASE("setosa alone is separable from the other irises") {
   const auto models =
       bare_classifier(GENERATE("min_errors", "ho_kashyap"))->fit_against_rest(example("iris").sample());
   CHECK(text(*models[0], "separability") == "separable");
+  CHECK(text(*models[0], "attention") == "1 against the rest is linearly separable");
   CHECK(text(*models[1], "separability") == "not separable");
   CHECK(text(*models[2], "separability") == "not separable");
 }
