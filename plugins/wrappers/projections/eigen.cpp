@@ -1,5 +1,6 @@
 #include "eigen.hpp"
 
+#include <limits>
 #include <stdexcept>
 
 // LAPACK's solver for some of the eigenpairs. Armadillo's finds them all, which takes three times as long.
@@ -20,6 +21,11 @@ void require_solved(bool solved) {
 
 Eigenpairs symmetric_eigenpairs(arma::mat a, std::size_t count) {
   require_solved(a.is_finite());
+  // Features in very different units keep their small eigenvalues only if the large entries are reduced
+  // first, and the values are sought to their own precision.
+  const arma::uvec order = arma::stable_sort_index(arma::abs(a.diag()), "descend");
+  a = arma::mat(a(order, order));
+  const double tolerance = 2 * std::numeric_limits<double>::min();
   const int size = static_cast<int>(a.n_rows);
   const int lowest = size - static_cast<int>(count) + 1;
   const int work_size = 70 * size;
@@ -32,12 +38,13 @@ Eigenpairs symmetric_eigenpairs(arma::mat a, std::size_t count) {
   std::vector<int> support(2 * a.n_rows);
   int found = 0;
   int status = 0;
-  dsyevr_("V", "I", "L", &size, a.memptr(), &size, &zero, &zero, &lowest, &size, &zero, &found,
+  dsyevr_("V", "I", "L", &size, a.memptr(), &size, &zero, &zero, &lowest, &size, &tolerance, &found,
           values.memptr(), vectors.memptr(), &size, support.data(), work.data(), &work_size,
           integer_work.data(), &integer_work_size, &status, 1, 1, 1);
   require_solved(status == 0 && found == static_cast<int>(count));
   values.resize(count);
-  return {arma::flipud(values), arma::fliplr(vectors)};
+  vectors.rows(order) = arma::mat(arma::fliplr(vectors));
+  return {arma::flipud(values), std::move(vectors)};
 }
 
 }  // namespace

@@ -104,6 +104,16 @@ TEST_CASE("the margin is 0 at the best trace ratio") {
   CHECK(number(*margin, "mmc.criterion") == Approx(0).margin(1e-7));
 }
 
+TEST_CASE("a feature in huge units does not drown the others") {
+  // Once a feature's unit is far above the others', making it larger still no longer changes the ratio.
+  const auto ratio_with_scale = [](double scale) {
+    Data wine = example("wine");
+    wine.rows.row(7) *= scale;
+    return number(*fit_wrapper("trace_ratio", wine), "trace_ratio.criterion");
+  };
+  CHECK(ratio_with_scale(1e13) == Approx(ratio_with_scale(1e4)));
+}
+
 TEST_CASE("mmc takes the generalised eigenvectors within the span") {
   for (const Data& data : projection_shapes()) {
     const arma::mat margin = data.between_scatter() - 2 * data.within_scatter();
