@@ -1,0 +1,1 @@
+cleave_add_test(configs cleave_test_support)
