@@ -38,7 +38,7 @@ TEST_CASE("the tutorial's commands lead to a conclusion, a model and figures") {
   std::filesystem::copy(source_path("configs/data/iris.csv"), folder.path());
   const std::string printed = follow_page(read_file(source_path("docs/tutorial.md")), folder);
   CHECK_THAT(printed, Catch::Contains("\\toprule") && Catch::Contains("row,predicted,probability_benign"));
-  CHECK_THAT(folder.read("report.html"), Catch::Contains("<svg"));
+  CHECK_THAT(folder.read("report.html"), Catch::Contains("image/svg"));
   CHECK_THAT(folder.read("rest.svg"), Catch::Contains("undecided"));
   CHECK_THAT(folder.read("machine.svg"), !Catch::Contains("undecided"));
 }
