@@ -22,14 +22,7 @@ namespace {
 
 [[noreturn]] void refuse_unreadable(const std::filesystem::path& path) {
   const std::string reason = std::generic_category().message(errno);
-  std::vector<std::string> neighbours;
-  std::error_code ignored;
-  const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
-  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
-    if (entry.path().filename() != path.filename()) neighbours.push_back(entry.path().filename());
-  }
-  throw InputError({path}, "cannot read the file: " + reason,
-                   suggestion(path.filename().string(), neighbours));
+  throw InputError({path}, "cannot read the file: " + reason);
 }
 
 Input owning_input(Input input, std::string bytes) {
