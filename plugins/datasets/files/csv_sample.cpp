@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 namespace cleave::files {
@@ -23,6 +24,13 @@ SampleRow take_row(const Input& text, std::string_view bytes, Place start, char 
   row.next = cursor.place();
   row.broken = cursor.fault() != CsvCursor::Fault::none;
   return row;
+}
+
+// A spreadsheet's error values start with # too.
+bool is_comment(std::string_view line) {
+  constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
+  return line.starts_with('#') && std::none_of(errors.begin(), errors.end(),
+                                               [&](const char* error) { return line.starts_with(error); });
 }
 
 bool is_filled(const SampleRow& row) {
@@ -93,7 +101,7 @@ CsvSample take_sample(const Input& text, Place start, char separator, std::size_
     const Place line_start = place;
     const std::string_view line = take_line(text, place);
     if (line.empty()) continue;
-    if (sample.rows.empty() && line.front() == '#') {
+    if (sample.rows.empty() && is_comment(line)) {
       comment = {static_cast<std::size_t>(line.data() - text.bytes.data()) +
                      std::min(line.size(), line.find_first_not_of('#')),
                  line_start.line};

@@ -108,6 +108,7 @@ TEST_CASE_METHOD(Reading, "An ambiguous decimal mark is asked for") {
 TEST_CASE_METHOD(Reading, "Missing cells have the usual markers, or the config's") {
   CHECK(cells_of(csv("x,class\n,a\nNA,b\nN/A,a\nNaN,b\nnull,a\n?,b\n1,a\n")) ==
         Numbers{gap, gap, gap, gap, gap, gap, 1});
+  CHECK(cells_of(csv("#N/A,a\n1,b\n2,a\n")) == Numbers{gap, 1, 2});
   const Table table = csv("x,class\n-999.0,NA\n-,EU\n1,NA\n2,EU\n", {"missing=[-999, '-']"});
   CHECK(cells_of(table) == Numbers{gap, gap, 1, 2});
   CHECK(table.classes == Texts{"EU", "NA"});
