@@ -30,6 +30,18 @@ void square_rows(std::span<const double*> starts, PaddedRows& squares) {
   }
 }
 
+// Moves the rows whose one value is not 0 to the front, and gives those.
+std::span<const double*> drop_zero_rows(std::span<const double*> starts, double* values) {
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < starts.size(); ++i) {
+    const double value = values[i];
+    starts[kept] = starts[i];
+    values[kept] = value;
+    kept += static_cast<std::size_t>(value != 0);
+  }
+  return starts.first(kept);
+}
+
 Design::Change copy_columns_of(const arma::mat& amounts) {
   return [&amounts](Positions rows, double* values) {
     for (const std::uint32_t row : rows) {
@@ -81,7 +93,8 @@ arma::mat Design::pass(const arma::mat* weights, std::size_t functions, Position
       if (weights != nullptr) multiply_rows(factors, starts, values.data());
       change(block, values.data());
       if (sum == Sum::squared_rows) square_rows(starts, squares);
-      if (sum != Sum::none) add_rows(values.data(), starts, sums[part]);
+      if (sum == Sum::none) continue;
+      add_rows(values.data(), functions == 1 ? drop_zero_rows(starts, values.data()) : starts, sums[part]);
     }
   });
 

@@ -16,34 +16,41 @@ arma::mat least_squares_weights(const LeastSquares& solver, const arma::mat& tar
   return weights;
 }
 
-struct MarginErrors {
-  std::size_t misclassified = 0;
-  double highest = 0;
-  double lowest = 0;
-  double squares = 0;
-  std::vector<std::uint32_t> raised{};  // the rows with e > 0
-};
+// The margins b, and the errors e = Y w - b that last raised them.
+struct Margins {
+  explicit Margins(arma::rowvec row_signs)
+      : signs(std::move(row_signs)),
+        wanted(signs.n_elem, arma::fill::ones),
+        achieved(signs.n_elem),
+        errors(signs.n_elem) {}
 
-// Raises the margins, and leaves in `values` how much each raised row's target t b has changed.
-MarginErrors raise_margins(const arma::rowvec& signs, double rate, arma::mat& values, arma::rowvec& margins) {
-  MarginErrors errors{.raised = std::vector<std::uint32_t>(signs.n_elem)};
-  std::size_t raised = 0;
-  for (std::uint32_t i = 0; i < signs.n_elem; ++i) {
-    const double achieved = signs[i] * values[i];
-    const double error = achieved - margins[i];
-    const double rise = rate * (error + std::abs(error));
-    errors.misclassified += static_cast<std::size_t>(achieved <= 1e-9);  // a rounded 0 proves nothing
-    errors.highest = std::max(errors.highest, error);
-    errors.lowest = std::min(errors.lowest, error);
-    errors.squares += error * error;
-    errors.raised[raised] = i;
-    raised += static_cast<std::size_t>(error > 0);
-    margins[i] += rise;
-    values[i] = signs[i] * rise;
+  // Turns each row's g into the change in its target t b.
+  void raise(Positions rows, double rate, double* values) {
+    for (std::size_t r = 0; r < rows.size(); ++r) {
+      const std::uint32_t i = rows[r];
+      const double error = (achieved[i] = signs[i] * values[r]) - wanted[i];
+      const double rise = rate * (error + std::abs(error));
+      errors[i] = error;
+      wanted[i] += rise;
+      values[r] = signs[i] * rise;
+    }
   }
-  errors.raised.resize(raised);
-  return errors;
-}
+
+  static bool is_wrong(double margin) { return margin <= 1e-9; }  // a rounded 0 proves nothing
+
+  Separability verdict(double tolerance) const {
+    if (std::none_of(achieved.begin(), achieved.end(), is_wrong)) return Separability::separable;
+    const double negligible = -tolerance * errors.min();
+    const bool rising =
+        std::any_of(errors.begin(), errors.end(), [negligible](double e) { return e > negligible; });
+    return rising ? Separability::undecided : Separability::not_separable;
+  }
+
+  arma::rowvec signs;
+  arma::rowvec wanted;
+  arma::rowvec achieved;
+  arma::rowvec errors;
+};
 
 }  // namespace
 
@@ -69,37 +76,31 @@ ModelPtr HoKashyap::fit_class(const Design& design, ClassId second) const {
   const Sample& sample = design.standardized();
   const auto solver =
       sample.shared<LeastSquares>("ho_kashyap", [&sample] { return LeastSquares(sample, 0); });
-  const arma::rowvec signs = class_signs(design, second);
-  arma::rowvec margins(design.size(), arma::fill::ones);
-  arma::mat target_sums = design.sum_rows(signs, design.all());
+  Margins margins(class_signs(design, second));
+  const Design::Change raise = [&](Positions rows, double* values) { margins.raise(rows, rate_, values); };
+  arma::mat target_sums = design.sum_rows(margins.signs, design.all());
 
   // A verdict can take tens of thousands of steps, which a small table affords.
   const std::size_t affordable =
       std::clamp<std::size_t>(50'000'000 / (design.size() * design.width()), 1000, 100'000);
   const std::size_t limit = max_iterations_.is_number() ? max_iterations_.count() : affordable;
   arma::mat weights;
-  MarginErrors errors;
   Separability verdict = Separability::undecided;
   std::size_t iterations = 0;
   while (verdict == Separability::undecided && iterations < limit) {
     weights = least_squares_weights(*solver, target_sums, design.size());
-    arma::mat values = design.values(weights);
-    errors = raise_margins(signs, rate_, values, margins);
-    target_sums += design.sum_rows(values, errors.raised);
-    design.trace(weights, second, ++iterations, errors.squares);
-    if (errors.misclassified == 0) {
-      verdict = Separability::separable;
-    } else if (errors.highest <= -tolerance_ * errors.lowest) {
-      verdict = Separability::not_separable;
-    }
+    target_sums += design.sum_changed(weights, design.all(), raise);
+    design.trace(weights, second, ++iterations, arma::dot(margins.errors, margins.errors));
+    verdict = margins.verdict(tolerance_);
   }
 
   ModelPtr model = design.model(weights);
   model->record("rank", static_cast<double>(solver->rank()));
   model->record("iterations", static_cast<double>(iterations));
   model->record("converged", verdict == Separability::undecided ? "no" : "yes");
-  model->record("criterion", errors.squares);
-  model->record("training_errors", static_cast<double>(errors.misclassified));
+  model->record("criterion", arma::dot(margins.errors, margins.errors));
+  model->record("training_errors", static_cast<double>(std::count_if(
+                                       margins.achieved.begin(), margins.achieved.end(), Margins::is_wrong)));
   record_verdict(*model, verdict, design, second);
   return model;
 }
