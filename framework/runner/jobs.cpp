@@ -86,8 +86,7 @@ Workload find_workload(const Plan& plan, Shard shard, const Stored& stored) {
       const bool shared = names.is_shared(series);
       const std::vector<bool> found = stored({plan, dataset, method});
       for (std::size_t batch = 0; batch < mine.size(); ++batch) {
-        if ((shared && !names.is_first(series, batch_key(data.batches[batch]))) || !mine[batch])
-          continue;
+        if ((shared && !names.is_first(series, batch_key(data.batches[batch]))) || !mine[batch]) continue;
         ++(found[batch] ? workload.stored : workload.missing);
         if (!found[batch]) lacking[batch].push_back(method);
       }

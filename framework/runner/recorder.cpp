@@ -2,6 +2,10 @@
 
 #include "runner/metric_pool.hpp"
 
+#include <fcntl.h>
+
+#include <cstdio>
+
 namespace cleave::runner {
 namespace {
 
@@ -15,6 +19,16 @@ double seconds_since(Clock::time_point start) {
 }
 
 }  // namespace
+
+DivertedOutput::DivertedOutput()
+    : original_(checked(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "standard output")) {
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+}
+
+DivertedOutput::~DivertedOutput() {
+  std::fflush(stdout);
+  dup2(original_.number(), STDOUT_FILENO);
+}
 
 Recorder::Recorder(Writer& writer, const Ready& ready, const Workload& workload, RunRecord record,
                    Clock::time_point began)
@@ -48,6 +62,7 @@ const RunRecord& Recorder::finish() {
   progress_.erase();
   record_.state = is_complete() ? "finished" : "interrupted";
   commit();
+  diverted_.reset();
   return record_;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "registry/registry.hpp"
+#include "runner/descriptor.hpp"
 #include "runner/jobs.hpp"
 #include "runner/messages.hpp"
 #include "runner/progress.hpp"
@@ -8,10 +9,21 @@
 
 #include <chrono>
 #include <cstddef>
+#include <optional>
 
 namespace cleave::runner {
 
 using Clock = std::chrono::steady_clock;
+
+// While it lives, what metric plugins print in this process goes to standard error, away from the results.
+class DivertedOutput {
+ public:
+  DivertedOutput();
+  ~DivertedOutput();
+
+ private:
+  Descriptor original_;
+};
 
 // Takes a run's results as they come, shows the progress, and commits about once a second.
 class Recorder {
@@ -35,6 +47,7 @@ class Recorder {
   std::size_t missing_;
   RunRecord record_;
   Progress progress_;
+  std::optional<DivertedOutput> diverted_{std::in_place};
   Registry metrics_;
   Pool pool_;
   Clock::time_point began_;
