@@ -1,0 +1,5 @@
+cleave_add_test(runner cleave_runner cleave_test_support SQLiteCpp)
+cleave_add_test_plugin(runner faulty)
+if(TARGET cleave_mpi AND MPIEXEC_EXECUTABLE)
+  target_compile_definitions(test_runner PRIVATE CLEAVE_MPIRUN="${MPIEXEC_EXECUTABLE}")
+endif()

@@ -1,0 +1,1 @@
+cleave_add_test(store cleave_store cleave_test_support SQLiteCpp)

@@ -1,0 +1,150 @@
+#include "sql.hpp"
+#include "store/encoding.hpp"
+#include "store/merge.hpp"
+#include "store/reader.hpp"
+#include "store/writer.hpp"
+#include "support/scratch.hpp"
+
+#include <catch2/catch.hpp>
+
+#include <cmath>
+#include <random>
+
+namespace cleave::testing {
+namespace {
+
+constexpr double infinite = std::numeric_limits<double>::infinity();
+
+// Three folds in two batches, and four permutations.
+Plan small_plan() {
+  Plan plan;
+  plan.experiment = "it's";
+  plan.seed = ~std::uint64_t{0};
+  plan.permutations = 4;
+  plan.metrics = {{"gain", {}, {}}, {"loss", {.higher_is_better = false}, {}}};
+  plan.methods = {
+      {"m", "m", {"fisher"}, {{1, "fisher", "shrinkage", 0.25}, {1, "fisher", "priors", "equal"}}}};
+  PlannedDataset& data = plan.datasets.emplace_back();
+  data.name = "d";
+  data.classes = {"1", "\"b\""};
+  data.folds = 3;
+  data.batches = {
+      {Batch::Kind::folds, 1, 1, 2}, {Batch::Kind::folds, 1, 3, 1}, {Batch::Kind::permutations, 1, 1, 4}};
+  data.series = {{Hash{~std::uint64_t{0}, 7}, ""}};
+  return plan;
+}
+
+Result small_result(std::size_t batch) {
+  Result result;
+  result.fit_seconds = 3;
+  if (batch == 0) {
+    result.values = {0.25, 1, 0.5, no_value};
+    result.predictions = {{1, 1}, {3, 1}, {}, {0, 1}, {0, no_class}, {}};
+    result.diagnostics = {{1, {"rank", 2.0}}, {2, {"rank", 4.0}}, {2, {"attention", "look"}}};
+  } else if (batch == 1) {
+    result.values = {0.75, infinite};
+    result.predictions = {{1}, {2}, {}, {0}, {1}, {}};
+  } else {
+    result.values = {0.5 - 1e-13, 9, 0.4, 8, 0.9, 1, 0.1, infinite};
+  }
+  return result;
+}
+
+std::vector<double> count_rows(const Plan& /*plan*/, const PlannedDataset& /*data*/,
+                               const Predictions& predictions) {
+  return {static_cast<double>(predictions.rows.size()), 7};
+}
+
+void store_results(const std::filesystem::path& file,
+                   const std::vector<std::pair<std::size_t, Result>>& results) {
+  static int runs = 0;
+  RunRecord run;
+  run.uid = std::to_string(++runs);
+  Writer writer(file);
+  for (const auto& [batch, result] : results) writer.add(0, 0, batch, result);
+  writer.commit(small_plan(), run, count_rows);
+}
+
+Result crash() {
+  Result result;
+  result.status = Result::Status::crashed;
+  result.message = "why";
+  return result;
+}
+
+}  // namespace
+
+TEST_CASE("the views and the reader give the numbers worked out by hand") {
+  const Scratch folder;
+  const auto file = folder / "a.db";
+  store_results(file, {{2, small_result(2)}, {1, small_result(1)}});
+  CHECK(sql(file, "SELECT count(mean), count(pooled), max(folds) FROM summary") == "0|0|1");
+  CHECK(sql(file, "SELECT count(*), count(p) FROM permutation_tests") == "2|0");
+  store_results(file, {{0, small_result(0)}});
+
+  CHECK(sql(file, "SELECT fold, value FROM fold_metrics WHERE metric = 'loss' ORDER BY 1") ==
+        "1|1.0\n2|NULL\n3|Inf");
+  CHECK(sql(file, "SELECT value FROM fold_metrics WHERE metric = 'fit_seconds' ORDER BY fold") ==
+        "1.5\n1.5\n3.0");
+  CHECK(sql(file, "SELECT * FROM summary WHERE metric IN ('gain', 'loss') ORDER BY metric") ==
+        "it's|d|m|gain|0.5|0.25|3.0|3|0\nit's|d|m|loss|NULL|NULL|7.0|3|0");
+  CHECK(sql(file, "SELECT metric, permutations, observed, p FROM permutation_tests") ==
+        "gain|4|0.5|0.6\nloss|4|7.0|0.4");
+  CHECK(sql(file, "SELECT truth, predicted, count FROM confusion") == "1|1|1\n1|\"b\"|1\n\"b\"|NULL|1");
+  CHECK(sql(file, "SELECT fold, key, value FROM diagnostics") == "1|rank|2\n2|rank|4\n2|attention|look");
+  CHECK(sql(file, "SELECT stage, parameter, value FROM parameters") ==
+        "fisher|shrinkage|0.25\nfisher|priors|equal");
+  CHECK(sql(file, "PRAGMA foreign_key_check").empty());
+
+  const Reader reader(file);
+  const Plan plan = reader.plan("it's");
+  CHECK(plan.seed == small_plan().seed);
+  CHECK(plan.datasets[0].batches == small_plan().datasets[0].batches);
+  CHECK(reader.summary({plan}).complete());
+  CHECK(reader.summary({plan}).metrics[0].sd == 0.25);
+  CHECK(reader.fold_values({plan})[1][2] == infinite);
+  CHECK(reader.diagnostics({plan}).ranges.at(0).mean == 3);
+  CHECK(reader.permutation_tests({plan}).at(1).p == 0.4);
+  CHECK(reader.confusion({plan}).at(2).predicted == no_class);
+  CHECK(reader.predictions({plan}, 1).value().rows == std::vector<std::uint32_t>{3, 1, 2});
+  CHECK_THROWS_WITH(reader.plan("its"), Catch::Contains("did you mean"));
+}
+
+TEST_CASE("success replaces failure, and never the reverse") {
+  const Scratch folder;
+  store_results(folder / "bad.db", {{0, crash()}, {1, small_result(1)}});
+  store_results(folder / "good.db", {{0, small_result(0)}, {1, crash()}});
+  CHECK(sql(folder / "bad.db", "SELECT repeat, fold, status, message FROM failures") ==
+        "1|1|crashed|folds 1 to 2: why");
+  CHECK(merge_databases({folder / "bad.db", folder / "good.db"}, folder / "all.db", count_rows) == 2);
+  store_results(folder / "all.db", {{0, crash()}});
+  CHECK(sql(folder / "all.db", "SELECT mean, pooled, failed FROM summary WHERE metric = 'gain'") ==
+        "0.5|3.0|0");
+}
+
+TEST_CASE("random predictions survive packing, and a blob cut short is noticed") {
+  std::mt19937 random(3);
+  const auto below = [&random](std::uint32_t bound) { return static_cast<std::uint32_t>(random() % bound); };
+  for (int trial = 0; trial < 50; ++trial) {
+    const std::uint32_t classes = 2 + below(200);
+    Predictions given;
+    given.fold_sizes = {1 + below(5), 1 + below(5)};
+    for (std::uint32_t i = 0; i < given.fold_sizes[0] + given.fold_sizes[1]; ++i) {
+      given.rows.push_back(below(~0U) >> below(32));
+      given.truth.push_back(static_cast<ClassId>(below(classes)));
+      given.predicted.push_back(static_cast<ClassId>(below(classes + 1)) - 1);
+      if (trial % 2 == 0) given.groups.push_back(below(500));
+      if (trial % 3 == 0) given.scores.insert(given.scores.end(), classes, i == 0 ? -infinite : std::sqrt(i));
+    }
+    const std::vector<std::uint8_t> packed = store::pack(given);
+    const std::string blob(packed.begin(), packed.end());
+    const Predictions found = store::unpack(blob, classes, 500);
+    const auto fields = [](const Predictions& p) {
+      return std::tie(p.fold_sizes, p.rows, p.groups, p.truth, p.predicted, p.scores);
+    };
+    REQUIRE((fields(found) == fields(given)));
+    REQUIRE_THROWS(store::unpack(blob.substr(0, random() % blob.size()), classes, 500));
+  }
+}
+
+}  // namespace cleave::testing
