@@ -13,6 +13,10 @@ set(CMAKE_LINK_DEPENDS_NO_SHARED ON)
 set(CLEAVE_BUILD_PLUGIN_DIR "${PROJECT_BINARY_DIR}/lib/cleave/plugins")
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${CLEAVE_WERROR}>:-Werror>)
+if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # GCC takes the sources of a unity file for headers, where a member of a file-local type would be a fault.
+  add_compile_options(-Wno-subobject-linkage)
+endif()
 add_link_options(LINKER:--as-needed)
 if(CLEAVE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=undefined -fno-omit-frame-pointer)
