@@ -3,7 +3,6 @@
 #include "engine/plan.hpp"
 #include "engine/result.hpp"
 
-#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -20,8 +19,6 @@ struct Place {
   std::uint32_t dataset = 0;
   std::uint32_t batch = 0;
   std::uint32_t method = 0;
-
-  auto operator<=>(const Place&) const = default;
 };
 
 // One batch with the methods that it lacks.

@@ -18,20 +18,20 @@ void suspend_all(int /*signal*/) {
   if (group != 0) kill(-group, SIGCONT);
 }
 
-void handle_signal(int signal, void (*handler)(int), unsigned flags) {
+void handle_signal(int signal, void (*handler)(int)) {
   struct sigaction action {};
   action.sa_handler = handler;
-  action.sa_flags = static_cast<int>(flags | SA_RESTART);
+  action.sa_flags = SA_RESTART;
   sigaction(signal, &action, nullptr);
 }
 
 }  // namespace
 
 void catch_interrupts() {
-  handle_signal(SIGINT, note_interrupt, SA_RESETHAND);
-  handle_signal(SIGTERM, note_interrupt, 0);  // schedulers and mpirun each send their own
-  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) handle_signal(SIGHUP, note_interrupt, 0);  // not under nohup
-  handle_signal(SIGTSTP, suspend_all, 0);
+  handle_signal(SIGINT, note_interrupt);
+  handle_signal(SIGTERM, note_interrupt);
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) handle_signal(SIGHUP, note_interrupt);  // not under nohup
+  handle_signal(SIGTSTP, suspend_all);
   std::signal(SIGXFSZ, SIG_IGN);  // a file at its size limit is then an error like a full disk
   std::signal(SIGCHLD, SIG_DFL);  // if it came ignored, a worker's exit status would be lost
 }

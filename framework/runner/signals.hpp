@@ -4,7 +4,7 @@
 
 namespace cleave::runner {
 
-// From now on Ctrl-C, SIGTERM and SIGHUP only set `is_interrupted`; a second Ctrl-C ends the process.
+// From now on Ctrl-C, SIGTERM and SIGHUP only set `is_interrupted`, however often they come.
 void catch_interrupts();
 bool is_interrupted();
 

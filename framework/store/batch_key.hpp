@@ -14,7 +14,7 @@ struct BatchKey {
   std::uint32_t start = 0;
   std::uint32_t size = 0;
 
-  auto operator<=>(const BatchKey&) const = default;
+  auto operator<=>(const BatchKey&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 inline BatchKey batch_key(const Batch& batch) {

@@ -70,6 +70,7 @@ TEST_CASE("a stopped run keeps what was finished, leaves no worker, and resumes"
   Process process = bench.start(Bench::run_words("a.db", {"--threads", "2"}));
   REQUIRE(eventually([&] { return bench.has_stored("a.db", 9); }));
   kill(process.id(), signal);
+  kill(-process.id(), signal);  // as `timeout` does
   const Finished stopped = process.wait(60);
   CHECK(stopped.status == (signal == SIGKILL ? 128 + SIGKILL : 130));
   if (signal != SIGKILL) CHECK_THAT(stopped.err, Contains("9 of 10 results") && Contains("same command"));

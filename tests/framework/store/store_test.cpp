@@ -134,7 +134,7 @@ TEST_CASE("random predictions survive packing, and a blob cut short is noticed")
       given.truth.push_back(static_cast<ClassId>(below(classes)));
       given.predicted.push_back(static_cast<ClassId>(below(classes + 1)) - 1);
       if (trial % 2 == 0) given.groups.push_back(below(500));
-      if (trial % 3 == 0) given.scores.insert(given.scores.end(), classes, i == 0 ? -infinite : std::sqrt(i));
+      if (trial % 3 == 0) given.scores.insert(given.scores.end(), classes, std::log(i));
     }
     const std::vector<std::uint8_t> packed = store::pack(given);
     const std::string blob(packed.begin(), packed.end());
