@@ -89,9 +89,7 @@ FittedGaussian fit_full(const ClassRows& rows, const Shrinkage& shrinkage) {
       covariance.factor.log_determinant() + log_determinant_of_constants(sample, added);
   arma::mat directions = covariance.factor.unwhiten(arma::eye(features, features));
   directions.rows(arma::find(sample.total_squares() == 0)).zeros();
-  return {{rows.mean(), directions, {}, -log_determinant / 2},
-          amount,
-          covariance.singular};
+  return {{rows.mean(), directions, {}, -log_determinant / 2}, amount, covariance.singular};
 }
 
 Shrunk shrink_residuals(const ClassRows& rows, const arma::mat& residuals, const Shrinkage& shrinkage) {

@@ -1,6 +1,7 @@
 #include "fitting.hpp"
 
 #include <cleave/errors.hpp>
+#include <cleave/padded_rows.hpp>
 
 #include <catch2/catch.hpp>
 
@@ -100,6 +101,17 @@ TEST_CASE("the linear machine follows the definition on many classes") {
   }
   const ModelPtr model = fit("{linear_machine: {shuffle: false, margin: 0.5, epochs: 3, keep: last}}", data);
   CHECK(largest_gap(coefficients(*model, 11), w) < 1e-9);
+}
+
+TEST_CASE("rows gathered from a large sample end in zeros") {
+  const Data data = blobs(20, GENERATE(5, 8, 11), 2, 1);
+  const std::vector<std::uint32_t> positions{17, 3, 9};
+  PaddedRows rows(4, data.rows.n_rows);
+  rows.gather(data.sample(), positions);
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    const arma::vec wanted = arma::resize(data.rows.col(positions[i]), rows.stride(), 1);
+    CHECK(largest_gap(arma::vec(rows[i], rows.stride()), wanted) == 0);
+  }
 }
 
 TEST_CASE("the shuffle depends on the seed") {
