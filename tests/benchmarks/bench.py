@@ -24,7 +24,7 @@ CLEAVE_RUNS = 7
 
 def write_config(folder: Path, name: str, workload: Workload) -> Path:
     files = {table: npy_files(folder, table) for table in workload.tables}
-    config = {
+    config: dict[str, object] = {
         "datasets": {
             table: {"npy": {"path": str(rows), "labels": str(labels)}}
             for table, (rows, labels) in files.items()

@@ -32,7 +32,7 @@ def time_fisher(
 
 
 def print_growth(cleave: Path, folder: Path) -> None:
-    steps = {
+    steps: dict[str, tuple[dict[str, int], dict[str, int]]] = {
         "rows, 100,000 to 1,000,000": ({"rows": 100_000}, {}),
         "features, 50 to 500": ({"rows": 100_000}, {"rows": 100_000, "features": 500}),
         "folds, 10 to 100": ({}, {"folds": 100}),

@@ -50,7 +50,7 @@ class LeftOutScores : public LeaveOneOut {
     precision =
         1 / ((1 - shrinkage_) * scatters_ + shrinkage_ * trace_left / static_cast<double>(residual.n_elem));
     const double weight = (1 - shrinkage_) * stretch;
-    const double own_distance = arma::accu(residual % residual % precision);
+    const double own_distance = arma::accu(arma::square(residual) % precision);
     const double share_left = 1 - weight * own_distance;
     if (!(share_left > least_share_left && trace_left > least_share_left * trace)) return false;
 

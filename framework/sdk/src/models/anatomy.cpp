@@ -31,7 +31,7 @@ struct StageInputs {
 
   arma::mat weights() const {
     arma::mat result = only_rescales() ? arma::mat(arma::ones(size())) : arma::mat(arma::eye(size(), size()));
-    for (auto map = maps.rbegin(); map != maps.rend(); ++map) result = map->pull_back(result);
+    for (std::size_t i = maps.size(); i > 0; --i) result = maps[i - 1].pull_back(result);
     return result;
   }
 };

@@ -115,7 +115,7 @@ ModelPtr fit_covariance(const Sample& sample, const Shrinkage& shrinkage, bool u
   if (covariance.decisive) {
     model->attention(shrinkage.automatic
                          ? "a feature is constant within each class, and decides alone"
-                         : "singular within-class scatter, so no probabilities; try shrinkage: auto");
+                         : "directions with no spread within classes decide alone; try shrinkage: auto");
   }
   return span ? span->lift(model) : model;
 }

@@ -58,7 +58,7 @@ const View::Totals& View::totals() const {
     Summary all(features(), 1);
     for (std::size_t k = 0; k < class_means.n_cols; ++k)
       all.merge_class(0, classes_.counts[k], class_means.colptr(k), zero.memptr());
-    Totals totals{std::move(all.means), all.squares + within_squares(), class_means};
+    Totals totals{all.means, all.squares + within_squares(), class_means};
     totals.centred_means.each_col() -= totals.mean;
     for (std::size_t j = 0; j < features(); ++j) {
       const double least_spread = 1e-12 * totals.mean[j];
