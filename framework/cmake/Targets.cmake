@@ -13,6 +13,9 @@ set(CMAKE_LINK_DEPENDS_NO_SHARED ON)
 set(CLEAVE_BUILD_PLUGIN_DIR "${PROJECT_BINARY_DIR}/lib/cleave/plugins")
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${CLEAVE_WERROR}>:-Werror>)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  add_compile_options(-O2)  # inside a project that names no build type
+endif()
 if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC takes the sources of a unity file for headers, where a member of a file-local type would be a fault.
   add_compile_options(-Wno-subobject-linkage)
