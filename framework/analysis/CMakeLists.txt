@@ -1,7 +1,4 @@
 find_package(Boost 1.74 REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
 
 cleave_add_layer(analysis)
-target_link_libraries(cleave_analysis
-  PUBLIC cleave::sdk cleave_store
-  PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+target_link_libraries(cleave_analysis PUBLIC cleave::sdk cleave_store PRIVATE Boost::headers)

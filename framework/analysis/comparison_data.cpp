@@ -1,8 +1,8 @@
 #include "analysis/comparison_data.hpp"
 
 #include "analysis/conclusions.hpp"
-#include "analysis/json.hpp"
 #include "analysis/table_formats.hpp"
+#include "store/json.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 // Tables for programs: CSV and JSON.
 
-#include "analysis/json.hpp"
 #include "analysis/table_formats.hpp"
+#include "store/json.hpp"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #include "analysis/text_table.hpp"
 
-#include "analysis/json.hpp"
 #include "analysis/table_formats.hpp"
 #include "analysis/text.hpp"
+#include "store/json.hpp"
 
 #include <fmt/core.h>
 

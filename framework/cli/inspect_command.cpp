@@ -1,7 +1,7 @@
-#include "analysis/json.hpp"
 #include "analysis/text.hpp"
 #include "command.hpp"
 #include "config/experiment.hpp"
+#include "store/json.hpp"
 
 #include <cleave/inspection.hpp>
 

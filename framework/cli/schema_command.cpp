@@ -1,6 +1,6 @@
-#include "analysis/json.hpp"
 #include "authoring/schema.hpp"
 #include "cli/command.hpp"
+#include "store/json.hpp"
 
 #include <iostream>
 

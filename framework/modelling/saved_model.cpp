@@ -1,10 +1,10 @@
 #include "modelling/saved_model.hpp"
 
-#include "analysis/json.hpp"
 #include "engine/scoring.hpp"
-#include "modelling/json_file.hpp"
+#include "store/json.hpp"
 
 #include <cleave/errors.hpp>
+#include <cleave/input.hpp>
 
 #include <fmt/core.h>
 
@@ -36,6 +36,15 @@ Diagnostics diagnostics_of(const Value& saved) {
     if (value.is_null()) diagnostics.push_back({key, "not finite"});
   }
   return diagnostics;
+}
+
+Value read_json_file(const std::filesystem::path& path) {
+  const Input file = read_input(path);
+  try {
+    return parse_json(file.bytes);
+  } catch (const InputError& problem) {
+    throw InputError({path.string()}, problem.what(), "give a file that `cleave fit` saved");
+  }
 }
 
 SavedModel model_of(const Value& saved, const Loader& loader) {

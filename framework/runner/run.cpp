@@ -20,9 +20,6 @@
 #include <random>
 #include <set>
 
-// Only OpenBLAS's threaded builds have it.
-extern "C" __attribute__((weak)) int blas_thread_shutdown_();
-
 namespace cleave {
 namespace runner {
 namespace {
@@ -171,8 +168,6 @@ RunOutcome run_experiment(const RunOptions& options) {
   Supervisor supervisor(options, options.shard.empty() ? Shard() : parse_shard(options.shard));
   catch_interrupts();
   Executor executor;
-  // OpenBLAS has started a thread for each core, and they would spin for as long as a short run takes.
-  if (blas_thread_shutdown_ != nullptr) blas_thread_shutdown_();
   Cluster* const cluster = join_cluster();
   const Cluster::Layout layout = cluster != nullptr ? cluster->layout() : Cluster::Layout();
   if (layout.rank > 0) {

@@ -1,6 +1,7 @@
 #include "store/encoding.hpp"
 
 #include "store/connection.hpp"
+#include "store/json.hpp"
 
 #include <algorithm>
 #include <array>
@@ -61,6 +62,14 @@ void read_numbers(std::string_view text, std::vector<double>& numbers, std::size
     }
   }
   if (numbers.size() % width != 0) throw_damaged();
+}
+
+Value read_value(std::string_view text) {
+  try {
+    return parse_json(text);
+  } catch (const InputError&) {
+    throw_damaged();
+  }
 }
 
 Hash read_hash(std::string_view hex) {

@@ -21,7 +21,6 @@ std::string numbers_text(std::span<const double> numbers, std::size_t width = 0)
 // Appends the numbers of such a text. Their count must be a multiple of `width`.
 void read_numbers(std::string_view text, std::vector<double>& numbers, std::size_t width = 1);
 
-std::string value_text(const Value& value);
 Value read_value(std::string_view text);
 
 Hash read_hash(std::string_view hex);

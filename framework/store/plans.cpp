@@ -1,6 +1,7 @@
 #include "store/plans.hpp"
 
 #include "store/encoding.hpp"
+#include "store/json.hpp"
 #include "store/results.hpp"
 
 #include <array>
@@ -23,7 +24,7 @@ std::string parameters_text(const std::vector<PlannedParameter>& parameters) {
                    {"value", parameter.value},
                    {"role", std::string(role_names.at(static_cast<std::size_t>(parameter.role)))}});
   }
-  return value_text(list);
+  return json_text(list);
 }
 
 std::vector<PlannedParameter> read_parameters(std::string_view text) {
@@ -40,7 +41,7 @@ std::vector<PlannedParameter> read_parameters(std::string_view text) {
 std::string binaries_text(const Plan& plan) {
   Value::Map binaries;
   for (const PlannedBinary& binary : plan.binaries) binaries.emplace_back(binary.path, binary.hash.hex());
-  return value_text(binaries);
+  return json_text(binaries);
 }
 
 Hash fingerprint(const Plan& plan, const std::string& binaries) {
@@ -59,11 +60,11 @@ void store_dataset(Connection& database, Id plan, const PlannedDataset& data) {
   database
       .query("INSERT INTO datasets VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
              plan, data.name, data.family, parameters_text(data.grid_point), data.source, data.data.hex(),
-             data.splits.hex(), data.rows, data.features, value_text(list_value(data.classes)),
-             value_text(list_value(data.class_rows)),
+             data.splits.hex(), data.rows, data.features, json_text(list_value(data.classes)),
+             json_text(list_value(data.class_rows)),
              std::string(scheme_names.at(static_cast<std::size_t>(data.scheme))), data.validation,
-             data.repeats, data.folds, data.train_rows, data.test_rows, value_text(list_value(data.notes)),
-             value_text(list_value(data.groups)))
+             data.repeats, data.folds, data.train_rows, data.test_rows, json_text(list_value(data.notes)),
+             json_text(list_value(data.groups)))
       .run();
   const Id id = database.last_id();
   for (const Batch& batch : data.batches) {
@@ -174,14 +175,14 @@ Id store_plan(Connection& database, const Plan& plan) {
     database
         .query("INSERT INTO metrics VALUES (?, ?, ?, ?, ?, ?, ?, ?)", id, number, name,
                traits.higher_is_better, traits.needs_scores, traits.ranks_rows, traits.two_classes_only,
-               value_text(parameters))
+               json_text(parameters))
         .run();
   }
   for (std::size_t number = 0; number < plan.methods.size(); ++number) {
     const PlannedMethod& method = plan.methods[number];
     database
         .query("INSERT INTO methods VALUES (?, ?, ?, ?, ?, ?)", id, number, method.name, method.family,
-               value_text(list_value(method.stages)), parameters_text(method.parameters))
+               json_text(list_value(method.stages)), parameters_text(method.parameters))
         .run();
   }
   for (const PlannedDataset& dataset : plan.datasets) store_dataset(database, id, dataset);

@@ -1,5 +1,5 @@
-#include "analysis/json.hpp"
 #include "config/yaml.hpp"
+#include "store/json.hpp"
 #include "support/scratch.hpp"
 
 #include <catch2/catch.hpp>

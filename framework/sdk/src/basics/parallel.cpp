@@ -7,6 +7,7 @@ extern "C" {
 void openblas_set_num_threads(int threads);
 char* openblas_get_corename();
 char* openblas_get_config();
+__attribute__((weak)) int blas_thread_shutdown_();  // only threaded builds have it
 }
 
 namespace cleave {
@@ -21,7 +22,12 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
   });
 }
 
-void use_single_threaded_blas() { openblas_set_num_threads(1); }
+void use_single_threaded_blas() {
+  openblas_set_num_threads(1);
+  // It started a thread for each core as it loaded, and they would spin for as long as a short run takes.
+  if (blas_thread_shutdown_ != nullptr) blas_thread_shutdown_();
+}
+
 const char* blas_kernel() { return openblas_get_corename(); }
 const char* blas_version() { return openblas_get_config(); }
 
