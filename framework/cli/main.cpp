@@ -3,6 +3,8 @@
 #include <cleave/errors.hpp>
 #include <cleave/parallel.hpp>
 
+#include <malloc.h>
+
 #include <cstdio>
 #include <iostream>
 #include <new>
@@ -18,11 +20,18 @@ void check_standard_output() {
   }
 }
 
+// Large temporaries come and go in every fit. Handing them back to the kernel would fault each page anew.
+void keep_freed_memory() {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   using cleave::ExitStatus;
   try {
+    keep_freed_memory();
     cleave::use_single_threaded_blas();
     const auto command = cleave::parse_command_line(argc, argv);
     const ExitStatus status = command ? command->run() : ExitStatus::done;

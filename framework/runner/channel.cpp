@@ -11,6 +11,7 @@ namespace cleave::runner {
 void Channel::send(const Message& message) {
   const std::string bytes = encode(message);
   const std::uint64_t length = bytes.size();
+  outgoing_.reserve(outgoing_.size() + sizeof length + bytes.size());
   outgoing_.append(reinterpret_cast<const char*>(&length), sizeof length).append(bytes);
   flush();
 }

@@ -1,7 +1,6 @@
 #include "runner/lanes.hpp"
 
 #include "runner/budget.hpp"
-#include "store/writer.hpp"
 
 #include <sys/eventfd.h>
 
@@ -16,8 +15,8 @@ namespace {
 // Of finished results that the supervisor has not taken: beyond this the lanes pause.
 constexpr std::size_t most_finished_bytes = std::size_t{128} << 20U;
 
-Result compute_isolated(const Task& task, std::uint32_t method) {
-  Result result;
+PackedResult compute_isolated(const Task& task, std::uint32_t method) {
+  PackedResult result;
   try {
     // While it waits for its own parallel loops, the thread must not begin another lane.
     tbb::this_task_arena::isolate([&] { result = task.compute(method); });
@@ -28,7 +27,7 @@ Result compute_isolated(const Task& task, std::uint32_t method) {
   } catch (...) {
     return failed_result(Result::Status::error, "a plugin threw something that is not a std::exception");
   }
-  if (stored_bytes(result) <= largest_stored_result) return result;
+  if (result.bytes() <= largest_stored_result) return result;
   return failed_result(
       Result::Status::error,
       "the fold's predictions exceed SQLite's limit of 1 GB: use more folds, or keep no scores");
@@ -62,7 +61,7 @@ Results Lanes::take() {
   const std::lock_guard lock(mutex_);
   Results results;
   for (std::size_t bytes = 0; !finished_.empty() && bytes < most_finished_bytes; finished_.pop_front()) {
-    const std::size_t size = stored_bytes(finished_.front().result);
+    const std::size_t size = finished_.front().result.bytes();
     bytes += size;
     finished_bytes_ -= size;
     results.push_back(std::move(finished_.front()));
@@ -77,11 +76,11 @@ void Lanes::run(std::size_t index) {
     const std::shared_ptr<OpenJob> own = lane.open;  // freed outside the lock
     const Place place{own->job.dataset, own->job.batch, lane.method};
     board_.begin(index, place);
-    Result result = compute_isolated(*own->task, place.method);
+    PackedResult result = compute_isolated(*own->task, place.method);
     board_.end(index);
 
     const std::lock_guard lock(mutex_);
-    finished_bytes_ += stored_bytes(result);
+    finished_bytes_ += result.bytes();
     finished_.push_back({place, std::move(result)});
     lane.open.reset();
     --own->lanes;

@@ -63,6 +63,11 @@ CLEAVE_SEND_FIELDS(FoldDiagnostic, fold, diagnostic)
 CLEAVE_SEND_FIELDS(Predictions, fold_sizes, rows, groups, truth, predicted, scores, log_probabilities)
 CLEAVE_SEND_FIELDS(Result, status, message, values, fit_seconds, predict_seconds, diagnostics, predictions)
 
+template <class Archive>
+void serialize(Archive& archive, PackedResult& result) {
+  archive(static_cast<Result&>(result), result.packed);
+}
+
 namespace runner {
 
 CLEAVE_SEND_FIELDS(Place, dataset, batch, method)

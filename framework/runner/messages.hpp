@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/plan.hpp"
-#include "engine/result.hpp"
+#include "store/packed_result.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -30,7 +30,7 @@ struct Job {
 
 struct Computed {
   Place place;
-  Result result;
+  PackedResult result;
 };
 
 inline Result failed_result(Result::Status status, std::string message) {

@@ -9,7 +9,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <malloc.h>
 #include <sys/prctl.h>
 #include <tbb/global_control.h>
 #include <armadillo>
@@ -34,9 +33,6 @@ void prepare_process(pid_t supervisor) {
   std::signal(SIGTTOU, SIG_IGN);
   std::signal(SIGTTIN, SIG_IGN);
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
-  // Large temporaries come and go in every fit. Handing them back to the kernel would fault each page anew.
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 256 << 20);
 }
 
 Message next_message(Channel& channel) {

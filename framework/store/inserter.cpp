@@ -50,7 +50,7 @@ Id Inserter::next_predictions() {
   return ++*last_predictions_;
 }
 
-void Inserter::insert(std::size_t dataset, std::size_t method, std::size_t batch, const Result& result,
+void Inserter::insert(std::size_t dataset, std::size_t method, std::size_t batch, const PackedResult& result,
                       Id run) {
   const PlannedDataset& data = plan_.datasets[dataset];
   const BatchKey key = batch_key(data.batches[batch]);
@@ -69,8 +69,7 @@ void Inserter::insert(std::size_t dataset, std::size_t method, std::size_t batch
               done ? numbers_text(result.values) : "[]", diagnostics_text(result.diagnostics))
           .run();
   if (changed == 0 || predictions == 0) return;
-  const std::vector<std::uint8_t> packed = pack(result.predictions);
-  database_.query("INSERT INTO predictions VALUES (?, ?)", predictions, std::span(packed)).run();
+  database_.query("INSERT INTO predictions VALUES (?, ?)", predictions, std::span(result.packed)).run();
   touched.repeats.insert(key.repeat);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "store/connection.hpp"
+#include "store/packed_result.hpp"
 #include "store/results.hpp"
 
 #include <map>
@@ -18,7 +19,7 @@ class Inserter {
   Inserter(Connection& database, const Plan& plan) : database_(database), plan_(plan) {}
 
   // Does nothing if a result that is done or skipped is there already.
-  void insert(std::size_t dataset, std::size_t method, std::size_t batch, const Result& result, Id run);
+  void insert(std::size_t dataset, std::size_t method, std::size_t batch, const PackedResult& result, Id run);
 
   // Has `settle` look at every series of the plan: a new plan may need only results that are stored.
   void touch_all();

@@ -5,9 +5,13 @@
 //   the scores, as little-endian doubles.
 #include "store/connection.hpp"
 #include "store/encoding.hpp"
+#include "store/packed_result.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
+#include <memory>
+#include <utility>
 
 namespace cleave::store {
 namespace {
@@ -19,9 +23,11 @@ constexpr std::uint32_t has_scores = 2;
 constexpr std::uint32_t has_log_probabilities = 4;
 constexpr std::uint32_t more_bytes = 0x80;
 
-void put_varint(std::vector<std::uint8_t>& bytes, std::uint32_t number) {
-  for (; number >= more_bytes; number >>= 7U) bytes.push_back(static_cast<std::uint8_t>(number | more_bytes));
-  bytes.push_back(static_cast<std::uint8_t>(number));
+constexpr std::size_t longest_varint = 5;
+
+void put_varint(std::uint8_t*& end, std::uint32_t number) {
+  for (; number >= more_bytes; number >>= 7U) *end++ = static_cast<std::uint8_t>(number | more_bytes);
+  *end++ = static_cast<std::uint8_t>(number);
 }
 
 std::uint32_t take_varint(std::string_view& bytes, std::size_t bound = std::size_t{1} << 32U) {
@@ -42,22 +48,22 @@ std::vector<std::uint8_t> pack(const Predictions& predictions) {
   const auto scores = std::span(reinterpret_cast<const std::uint8_t*>(predictions.scores.data()),
                                 predictions.scores.size() * sizeof(double));
   const bool grouped = !predictions.groups.empty();
-  std::vector<std::uint8_t> bytes;
-  bytes.reserve(16 + predictions.fold_sizes.size() + 4 * predictions.rows.size() + scores.size());
-  put_varint(bytes, (grouped ? has_groups : 0) | (scores.empty() ? 0 : has_scores) |
-                        (predictions.log_probabilities ? has_log_probabilities : 0));
-  put_varint(bytes, static_cast<std::uint32_t>(predictions.fold_sizes.size()));
-  for (const std::uint32_t size : predictions.fold_sizes) put_varint(bytes, size);
+  const std::size_t numbers = 2 + predictions.fold_sizes.size() + 4 * predictions.rows.size();
+  const auto room = std::make_unique_for_overwrite<std::uint8_t[]>(longest_varint * numbers + scores.size());
+  std::uint8_t* end = room.get();
+  put_varint(end, (grouped ? has_groups : 0) | (scores.empty() ? 0 : has_scores) |
+                      (predictions.log_probabilities ? has_log_probabilities : 0));
+  put_varint(end, static_cast<std::uint32_t>(predictions.fold_sizes.size()));
+  for (const std::uint32_t size : predictions.fold_sizes) put_varint(end, size);
   std::uint32_t previous = 0;
   for (std::size_t i = 0; i < predictions.rows.size(); ++i) {
-    put_varint(bytes, predictions.rows[i] - previous);
+    put_varint(end, predictions.rows[i] - previous);
     previous = predictions.rows[i];
-    put_varint(bytes, static_cast<std::uint32_t>(predictions.truth[i]));
-    put_varint(bytes, static_cast<std::uint32_t>(predictions.predicted[i] + 1));
-    if (grouped) put_varint(bytes, predictions.groups[i]);
+    put_varint(end, static_cast<std::uint32_t>(predictions.truth[i]));
+    put_varint(end, static_cast<std::uint32_t>(predictions.predicted[i] + 1));
+    if (grouped) put_varint(end, predictions.groups[i]);
   }
-  bytes.insert(bytes.end(), scores.begin(), scores.end());
-  return bytes;
+  return {room.get(), std::copy(scores.begin(), scores.end(), end)};
 }
 
 Predictions unpack(std::string_view packed, std::size_t classes, std::size_t groups) {
@@ -88,3 +94,15 @@ Predictions unpack(std::string_view packed, std::size_t classes, std::size_t gro
 }
 
 }  // namespace cleave::store
+
+namespace cleave {
+
+PackedResult::PackedResult(Result result)
+    : Result(std::move(result)), packed(store::pack(std::exchange(predictions, {}))) {}
+
+std::size_t PackedResult::bytes() const {
+  return sizeof *this + packed.size() + sizeof(double) * values.size() +
+         sizeof(FoldDiagnostic) * diagnostics.size();
+}
+
+}  // namespace cleave

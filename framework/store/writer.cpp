@@ -7,14 +7,6 @@ namespace cleave {
 
 const char* sqlite_version() { return SQLite::getLibVersion(); }
 
-std::size_t stored_bytes(const Result& result) {
-  constexpr std::size_t per_row = 16;
-  const Predictions& predictions = result.predictions;
-  return sizeof result + per_row * (predictions.rows.size() + predictions.fold_sizes.size()) +
-         sizeof(double) * (predictions.scores.size() + result.values.size()) +
-         sizeof(FoldDiagnostic) * result.diagnostics.size();
-}
-
 Writer::Writer(std::filesystem::path path, Patience patience)
     : path_(std::move(path)), patience_(std::move(patience)) {
   store::check_writable(path_);
@@ -33,8 +25,8 @@ std::vector<bool> Writer::stored(const SeriesRef& series) {
   return found;
 }
 
-void Writer::add(std::size_t dataset, std::size_t method, std::size_t batch, Result result) {
-  pending_bytes_ += stored_bytes(result);
+void Writer::add(std::size_t dataset, std::size_t method, std::size_t batch, PackedResult result) {
+  pending_bytes_ += result.bytes();
   pending_.push_back({dataset, method, batch, std::move(result)});
 }
 

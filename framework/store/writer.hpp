@@ -2,6 +2,7 @@
 
 #include "engine/plan.hpp"
 #include "engine/result.hpp"
+#include "store/packed_result.hpp"
 #include "store/records.hpp"
 
 #include <cstddef>
@@ -31,7 +32,7 @@ class Writer {
   std::vector<bool> stored(const SeriesRef& series);
 
   // Keeps a result for the next commit. All three are indices in the plan.
-  void add(std::size_t dataset, std::size_t method, std::size_t batch, Result result);
+  void add(std::size_t dataset, std::size_t method, std::size_t batch, PackedResult result);
   std::size_t pending_bytes() const { return pending_bytes_; }
 
   // Stores the run's record and the results added, all or nothing. The first commit also stores the plan,
@@ -43,7 +44,7 @@ class Writer {
     std::size_t dataset = 0;
     std::size_t method = 0;
     std::size_t batch = 0;
-    Result result;
+    PackedResult result;
   };
 
   std::filesystem::path path_;
@@ -53,9 +54,5 @@ class Writer {
   std::vector<Pending> pending_;
   std::size_t pending_bytes_ = 0;
 };
-
-// Roughly what a result takes in memory, and no less than its packed predictions.
-std::size_t stored_bytes(const Result& result);
-inline constexpr std::size_t largest_stored_result = 999'000'000;  // SQLite limits a row to 1e9 bytes
 
 }  // namespace cleave

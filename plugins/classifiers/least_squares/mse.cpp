@@ -92,8 +92,7 @@ class Mse : public Classifier {
       const RowSpan span = sample.span();
       return span.lift(fit(span.sample()));
     }
-    const Problem problem(sample, targets(sample));
-    return by_gradient_ ? fit_by_gradient(problem) : fit_directly(problem);
+    return by_gradient_ ? fit_by_gradient(Problem(sample, targets(sample))) : fit_directly(sample);
   }
 
   std::unique_ptr<LeaveOneOut> leave_one_out(const Sample& sample) const override {
@@ -128,14 +127,15 @@ class Mse : public Classifier {
     return result;
   }
 
-  ModelPtr fit_directly(const Problem& problem) const {
-    const LeastSquares solver(problem.sample, ridge_);
+  ModelPtr fit_directly(const Sample& sample) const {
+    const LeastSquares solver(sample, ridge_);
+    const Problem problem(sample, targets(sample));
     arma::mat weights = solver.solve(problem.right);
     const double criterion = problem.criterion(weights);
     ModelPtr model = linear_model(problem.functions(std::move(weights)));
     model->record("criterion", criterion);
     if (ridge_ == 0) model->record("rank", static_cast<double>(solver.rank()));
-    const arma::uword constant = arma::accu(problem.sample.total_squares() == 0);
+    const arma::uword constant = arma::accu(sample.total_squares() == 0);
     if (constant > 0) model->record("constant_features", static_cast<double>(constant));
     return model;
   }

@@ -92,6 +92,20 @@ TEST_CASE("every route gives the textbook's moments") {
   }
 }
 
+TEST_CASE("many rows give the same moments to the last bit, whichever is asked for first") {
+  Random random(4);
+  const Table table = table_of(normal_matrix(100, 24000, random) + 3, 3);
+  const auto training = [&] {
+    return Partition(LabelledRows(table, true), interleaved_parts(24000, 2)).without(0, 0);
+  };
+  const TrainingSet scatter_first = training();
+  const TrainingSet means_first = training();
+  const arma::mat& scatter = scatter_first.sample().within_scatter();
+  CHECK(relative_gap(means_first.sample().class_means(), scatter_first.sample().class_means()) == 0);
+  CHECK(relative_gap(means_first.sample().within_scatter(), scatter) == 0);
+  check_moments(scatter_first.sample());
+}
+
 TEST_CASE("an offset or an outlier in another fold costs no digits") {
   Random random(1);
   const arma::mat values = arma::round(1024 * normal_matrix(4, 200, random)) / 1024;

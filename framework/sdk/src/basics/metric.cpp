@@ -17,10 +17,18 @@ Outcomes::Outcomes(std::size_t class_count, std::span<const ClassId> true_classe
       actual(class_count),
       chosen(class_count),
       correct(class_count) {
+  // For each class its wrong and right rows, and then the predictions, starting with no_class.
+  std::vector<std::size_t> tally(3 * classes + 1);
+  std::size_t* const predictions = tally.data() + 2 * classes + 1;
   for (std::size_t row = 0; row < truth.size(); ++row) {
-    ++actual[truth[row]];
-    ++(predicted[row] == no_class ? rejected : chosen[predicted[row]]);
-    correct[truth[row]] += static_cast<double>(predicted[row] == truth[row]);
+    ++tally[2 * static_cast<std::size_t>(truth[row]) + (predicted[row] == truth[row] ? 1 : 0)];
+    ++predictions[predicted[row]];
+  }
+  rejected = static_cast<double>(predictions[no_class]);
+  for (std::size_t k = 0; k < classes; ++k) {
+    correct[k] = static_cast<double>(tally[2 * k + 1]);
+    actual[k] = static_cast<double>(tally[2 * k]) + correct[k];
+    chosen[k] = static_cast<double>(predictions[k]);
   }
 }
 

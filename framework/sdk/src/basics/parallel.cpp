@@ -1,7 +1,6 @@
 #include <cleave/parallel.hpp>
 
 #include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 
 extern "C" {
 void openblas_set_num_threads(int threads);
@@ -14,12 +13,10 @@ namespace cleave {
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
   if (count == 1) return body(0);
-  // A waiting thread must not start unrelated work, which could wait in turn for a value it is computing.
-  // Likewise a failure elsewhere must not cancel this loop, whose result may be shared.
-  tbb::this_task_arena::isolate([&] {
-    tbb::task_group_context context(tbb::task_group_context::isolated);
-    tbb::parallel_for(std::size_t{0}, count, body, context);
-  });
+  // A failure elsewhere must not cancel this loop, whose result may be shared. Its tasks are not isolated,
+  // or threads that wait for that result could not help with them.
+  tbb::task_group_context context(tbb::task_group_context::isolated);
+  tbb::parallel_for(std::size_t{0}, count, body, context);
 }
 
 void use_single_threaded_blas() {

@@ -48,8 +48,9 @@ double Cholesky::log_determinant() const {
   return sum;
 }
 
-LeastSquares::LeastSquares(const Sample& sample, double ridge)
-    : constant_(arma::find(sample.total_squares() == 0)) {
+LeastSquares::LeastSquares(const Sample& sample, double ridge) {
+  sample.within_scatter();  // asked for first, it brings the means along in the same pass
+  constant_ = arma::find(sample.total_squares() == 0);
   const auto regularised = [&] {
     arma::mat matrix = sample.total_scatter();
     matrix.diag() += ridge;

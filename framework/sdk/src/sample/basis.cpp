@@ -15,12 +15,22 @@ struct CentredProducts {
   CentredProducts(std::shared_ptr<const Gram> all, const std::vector<RowId>& rows)
       : gram(std::move(all)),
         positions(gram->positions(rows).value()),
-        products(gram->products()(positions, positions)) {
+        products(rows.size(), rows.size(), arma::fill::none),
+        row_means(rows.size()) {
+    const std::size_t size = rows.size();
+    for (std::size_t j = 0; j < size; ++j) {
+      const double* from = gram->products().colptr(positions[j]);
+      double* to = products.colptr(j);
+      for (std::size_t i = 0; i < size; ++i) to[i] = from[positions[i]];
+      add_scaled(row_means.memptr(), to, 1 / static_cast<double>(size), size);
+    }
     const double uncentred = arma::trace(products);
-    row_means = arma::mean(products, 0).t();
     overall_mean = arma::mean(row_means);
-    for (std::size_t j = 0; j < products.n_cols; ++j)
-      products.col(j) -= row_means + (row_means[j] - overall_mean);
+    const arma::vec half_centre = row_means - overall_mean / 2;
+    subtract_centre(products.memptr(), half_centre.memptr(), size, size, products.memptr());
+    const arma::vec ones(size, arma::fill::ones);
+    for (std::size_t j = 0; j < size; ++j)
+      add_scaled(products.colptr(j), ones.memptr(), -half_centre[j], size);
     // A test row far from the others drags the shared centre away, and the digits cancel here.
     is_accurate = arma::trace(products) > 1e-3 * uncentred;
   }
@@ -40,9 +50,8 @@ class GramBasis : public Basis {
   GramBasis(ViewPtr view, CentredProducts centred) : Basis(std::move(view)), centred_(std::move(centred)) {
     const double largest = centred_.products.diag().max();
     factor_ = factor_pivoted(std::move(centred_.products), 1e-9 * largest);
-    arma::mat columns(factor_.rank(), factor_.order.n_elem);
-    columns.cols(factor_.order) = factor_.lower.t();
-    set_coordinates(columns);
+    for (const arma::uword position : factor_.order) pivoted_.push_back(rows().rows()[position]);
+    set_coordinates(factor_.lower.t(), pivoted_);
   }
 
   // Products square the spread of the data, so they cannot tell a direction with little from one with
@@ -86,8 +95,7 @@ class GramBasis : public Basis {
   // The first centred rows, in pivot order, times `weights`.
   arma::mat combine_rows(const arma::mat& weights) const {
     const Source& source = *rows().source();
-    std::vector<RowId> used(weights.n_rows);
-    for (std::size_t i = 0; i < used.size(); ++i) used[i] = rows().rows()[factor_.order[i]];
+    const std::span<const RowId> used = std::span(pivoted_).first(weights.n_rows);
     arma::mat sum(source.features(), weights.n_cols, arma::fill::zeros);
     const std::size_t step = weights.n_cols < 8 ? 4 : block_rows(source.features());
     visit_blocks(source, used, step, [&](arma::mat& block, std::size_t first) {
@@ -100,6 +108,7 @@ class GramBasis : public Basis {
 
   CentredProducts centred_;
   PivotedFactor factor_;
+  std::vector<RowId> pivoted_;
 };
 
 // From the singular vectors of the rows: several times slower, but right for features of any scales.
@@ -119,7 +128,7 @@ class SingularBasis : public Basis {
     const std::size_t spanned = std::min(arma::accu(sizes > 1e-13 * sizes[0]), centred.n_cols - 1);
     basis_.resize(basis_.n_rows, spanned);
     basis_.rows(constant).zeros();
-    set_coordinates(basis_.t() * centred);
+    set_coordinates(basis_.t() * centred, rows().rows());
     basis_.resize(basis_.n_rows, rank());
   }
 
@@ -131,14 +140,10 @@ class SingularBasis : public Basis {
 
 }  // namespace
 
-void Basis::set_coordinates(const arma::mat& columns) {
-  const std::vector<RowId>& ids = rows_->rows();
-  const arma::uvec rising = arma::stable_sort_index(arma::conv_to<arma::uvec>::from(ids));
-  std::vector<RowId> sorted(ids.size());
-  for (std::size_t i = 0; i < ids.size(); ++i) sorted[i] = ids[rising[i]];
+void Basis::set_coordinates(arma::mat columns, const std::vector<RowId>& of_rows) {
   // Identical rows span nothing. They get one constant coordinate, which every method can handle.
-  arma::mat stored = columns.n_rows == 0 ? arma::mat(1, ids.size()) : arma::mat(columns.cols(rising));
-  coordinates_ = std::make_shared<View>(stored_source(std::move(stored), std::move(sorted)), rows_->classes(),
+  if (columns.n_rows == 0) columns.zeros(1, of_rows.size());
+  coordinates_ = std::make_shared<View>(stored_source(std::move(columns), of_rows), rows_->classes(),
                                         rows_->reuse(), rows_of(rows_));
 }
 

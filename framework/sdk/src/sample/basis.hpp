@@ -23,7 +23,7 @@ class Basis {
 
  protected:
   const View& rows() const { return *rows_; }
-  void set_coordinates(const arma::mat& columns);  // one for each row, in the view's order
+  void set_coordinates(arma::mat columns, const std::vector<RowId>& of_rows);
 
  private:
   ViewPtr rows_;

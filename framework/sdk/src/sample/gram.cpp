@@ -49,7 +49,10 @@ Gram::Gram(SourcePtr source, std::vector<RowId> rows) : source_(std::move(source
   std::sort(rows_.begin(), rows_.end());
   rows_.erase(std::unique(rows_.begin(), rows_.end()), rows_.end());
   require_matrix_side(rows_.size(), "rows with even more features");
-  const arma::mat mean = summarize(*source_, rows_, {}).means;
+  // Any point among the rows serves as the centre, since each training set centres the products again.
+  std::vector<RowId> few;
+  for (std::size_t i = 0; i < rows_.size(); i += rows_.size() / 8 + 1) few.push_back(rows_[i]);
+  const arma::mat mean = summarize(*source_, few, {}).means;
 
   // Two blocks of at most 64 MB at a time: all the rows at once could be a huge expansion.
   const std::size_t most = std::clamp<std::size_t>((1U << 23U) / source_->features(), 1, 1024);

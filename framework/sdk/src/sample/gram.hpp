@@ -7,7 +7,7 @@
 
 namespace cleave::detail {
 
-// The inner products of some rows of a source, each less the mean of them all.
+// The inner products of some rows of a source, each less a common centre.
 class Gram {
  public:
   Gram(SourcePtr source, std::vector<RowId> rows);

@@ -127,6 +127,22 @@ void add_lower(arma::mat& sum, const arma::mat& lower) {
   for (std::size_t j = 0; j < side; ++j) add_scaled(sum.colptr(j) + j, lower.colptr(j) + j, 1, side - j);
 }
 
+// Rows that stay in cache, but are enough to be worth a summary of their own.
+std::size_t summary_chunk(const Source& source, const Labelling& labelling) {
+  return std::max(16 * labelling.classes, (1U << 17U) / (source.features() + 1));
+}
+
+void merge_with_scatter(Moments& into, const Moments& other) {
+  const Summary before = into.summary;
+  into.summary.merge(other.summary);
+  ScatterSum sum(before.means.n_rows);
+  sum.add_scatter(std::move(into.lower_scatter));
+  sum.add_scatter(other.lower_scatter);
+  sum.add_shifts(before, into.summary);
+  sum.add_shifts(other.summary, into.summary);
+  into.lower_scatter = sum.finish();
+}
+
 }  // namespace
 
 void Summary::merge(const Summary& other) {
@@ -144,9 +160,9 @@ void Summary::merge_class(std::size_t k, double count, const double* other_means
 }
 
 Summary summarize(const Source& source, std::span<const RowId> rows, const Labelling& labelling) {
-  const std::size_t chunk = std::max(16 * labelling.classes, (1U << 19U) / (source.features() + 1));
   return reduce_rows(
-      rows, chunk, [&](std::span<const RowId> part) { return summarize_chunk(source, part, labelling); },
+      rows, summary_chunk(source, labelling),
+      [&](std::span<const RowId> part) { return summarize_chunk(source, part, labelling); },
       [](Summary& into, const Summary& other) { into.merge(other); });
 }
 
@@ -166,6 +182,24 @@ arma::mat lower_scatter(const Source& source, std::span<const RowId> rows, const
     add_outer_products(scatter, shifts.memptr(), shifts.n_cols, -1);
   }
   return scatter;
+}
+
+bool suits_one_pass(const Source& source, std::size_t rows, const Labelling& labelling) {
+  return source.features() <= 128 && labelling.classes <= 16 && rows > 8 * summary_chunk(source, labelling);
+}
+
+Moments one_pass_moments(const Source& source, std::span<const RowId> rows, const Labelling& labelling) {
+  const auto compute = [&](std::span<const RowId> part) {
+    Summary summary = summarize_chunk(source, part, labelling);
+    arma::mat scatter = lower_scatter(source, part, labelling, summary);
+    return Moments{std::move(summary), std::move(scatter)};
+  };
+  return reduce_rows(rows, summary_chunk(source, labelling), compute, merge_with_scatter);
+}
+
+void ScatterSum::add_shifts(const Summary& part, const Summary& whole) {
+  for (std::size_t k = 0; k < part.counts.n_elem; ++k)
+    add_shift(part.counts[k], part.means.colptr(k), whole.means.colptr(k));
 }
 
 void ScatterSum::add_scatter(const arma::mat& lower) {

@@ -42,6 +42,15 @@ Summary summarize(const Source& source, std::span<const RowId> rows, const Label
 arma::mat lower_scatter(const Source& source, std::span<const RowId> rows, const Labelling& labelling,
                         const Summary& summary);
 
+// Both at once, for many rows of few features: there, reading the rows a second time would cost as much as
+// multiplying them. The summary is summarize's to the last bit.
+struct Moments {
+  Summary summary;
+  arma::mat lower_scatter;
+};
+bool suits_one_pass(const Source& source, std::size_t rows, const Labelling& labelling);
+Moments one_pass_moments(const Source& source, std::span<const RowId> rows, const Labelling& labelling);
+
 // Adds up the scatters of some sets into the scatter of their union (Chan, Golub and LeVeque):
 //   S = sum of S_i + sum of n_i (m_i - m)(m_i - m)'
 class ScatterSum {
@@ -51,7 +60,8 @@ class ScatterSum {
   void add_scatter(const arma::mat& lower);
   void add_scatter(arma::mat&& lower);
   void add_shift(double count, const double* mean, const double* union_mean);
-  arma::mat finish();  // in the lower triangle
+  void add_shifts(const Summary& part, const Summary& whole);  // of every class
+  arma::mat finish();                                          // in the lower triangle
 
  private:
   std::size_t features_;

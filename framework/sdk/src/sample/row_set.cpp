@@ -108,6 +108,11 @@ const arma::mat& RowSet::kept_scatter(const Source& source, ClassId k) const {
 }
 
 arma::mat RowSet::merged_scatter(const Source& source, ClassId k) const {
+  if (children_.empty() && k == no_class && suits_one_pass(source, size_, labelling_)) {
+    Moments moments = one_pass_moments(source, own_, labelling_);
+    summaries_[&source].offer([&] { return Summaries{moments.summary, std::nullopt}; });
+    return std::move(moments.lower_scatter);
+  }
   const Pieces parts = pieces(source, k);
   const auto features = static_cast<double>(source.features());
   start_each(parts.large, static_cast<double>(size_) * features * features, [&](const RowSet& child) {
@@ -117,10 +122,8 @@ arma::mat RowSet::merged_scatter(const Source& source, ClassId k) const {
   const Summaries& own = summaries(source);
   ScatterSum sum(source.features());
   const auto add_shifts = [&](const Summary& part) {
-    for (std::size_t c = 0; c < labelling_.classes; ++c) {
-      if (k == no_class || k == static_cast<ClassId>(c))
-        sum.add_shift(part.counts[c], part.means.colptr(c), own.all.means.colptr(c));
-    }
+    if (k == no_class) return sum.add_shifts(part, own.all);
+    sum.add_shift(part.counts[k], part.means.colptr(k), own.all.means.colptr(k));
   };
   if (!parts.loose.empty() && k == no_class) {
     const Summary& loose = own.loose ? *own.loose : own.all;

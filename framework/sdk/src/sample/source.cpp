@@ -43,20 +43,22 @@ class TransformedSource : public Source {
 
 class StoredSource : public Source {
  public:
-  StoredSource(arma::mat columns, std::vector<RowId> rows)
-      : Source(columns.n_rows), columns_(std::move(columns)), rows_(std::move(rows)) {}
+  StoredSource(arma::mat columns, const std::vector<RowId>& rows)
+      : Source(columns.n_rows), columns_(std::move(columns)) {
+    for (std::size_t i = 0; i < rows.size(); ++i) places_.emplace_back(rows[i], i);
+    std::sort(places_.begin(), places_.end());
+  }
 
   void gather(std::span<const RowId> rows, double* out) const override {
     for (const RowId row : rows) {
-      const auto column =
-          static_cast<std::size_t>(std::lower_bound(rows_.begin(), rows_.end(), row) - rows_.begin());
-      out = std::copy_n(columns_.colptr(column), features(), out);
+      const auto place = std::lower_bound(places_.begin(), places_.end(), std::pair(row, std::size_t{0}));
+      out = std::copy_n(columns_.colptr(place->second), features(), out);
     }
   }
 
  private:
   arma::mat columns_;
-  std::vector<RowId> rows_;
+  std::vector<std::pair<RowId, std::size_t>> places_;
 };
 
 }  // namespace
@@ -78,8 +80,8 @@ SourcePtr expanded_source(SourcePtr parent, FeatureMapPtr map) {
   return std::make_shared<TransformedSource<FeatureMap>>(std::move(parent), std::move(map), false);
 }
 
-SourcePtr stored_source(arma::mat columns, std::vector<RowId> rising_rows) {
-  return std::make_shared<StoredSource>(std::move(columns), std::move(rising_rows));
+SourcePtr stored_source(arma::mat columns, const std::vector<RowId>& rows) {
+  return std::make_shared<StoredSource>(std::move(columns), rows);
 }
 
 }  // namespace cleave::detail

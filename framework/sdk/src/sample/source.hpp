@@ -50,7 +50,7 @@ void visit_blocks(const Source& source, std::span<const RowId> rows, std::size_t
 SourcePtr table_source(Matrix values);
 SourcePtr mapped_source(SourcePtr parent, std::shared_ptr<const Affine> map);
 SourcePtr expanded_source(SourcePtr parent, FeatureMapPtr map);
-// Column i of `columns` as the features of the row rising_rows[i].
-SourcePtr stored_source(arma::mat columns, std::vector<RowId> rising_rows);
+// Column i of `columns` as the features of the row rows[i].
+SourcePtr stored_source(arma::mat columns, const std::vector<RowId>& rows);
 
 }  // namespace cleave::detail
