@@ -5,6 +5,10 @@
 #include <algorithm>
 #include <vector>
 
+// Armadillo does not declare this one. The last argument is the length of Fortran's string.
+extern "C" void dlauum_(const char* triangle, const int* side, double* matrix, const int* stride, int* info,
+                        std::size_t length);
+
 namespace cleave::detail {
 namespace {
 
@@ -90,6 +94,17 @@ PivotedFactor factor_pivoted(arma::mat matrix, double tolerance) {
   }
   for (std::size_t i = 0; i < pivots.size(); ++i) factor.order[i] = rank == 0 ? i : pivots[i] - 1;
   return factor;
+}
+
+arma::mat transposed_square(const arma::mat& lower) {
+  arma::mat square = lower.head_rows(lower.n_cols);
+  const int side = blas_size(square.n_rows);
+  int info = 0;
+  dlauum_("L", &side, square.memptr(), &side, &info, 1);
+  const arma::mat below = lower.tail_rows(lower.n_rows - lower.n_cols).t();
+  add_outer_products(square, below.memptr(), below.n_cols);
+  mirror_lower(square);
+  return square;
 }
 
 void solve_lower(const arma::mat& lower, arma::mat& right) { solve_triangle(lower, right, CblasNoTrans); }

@@ -31,6 +31,9 @@ struct PivotedFactor {
 };
 PivotedFactor factor_pivoted(arma::mat matrix, double tolerance);
 
+// L' L, for a matrix that is zero above its diagonal. It takes a third of the work of a full product.
+arma::mat transposed_square(const arma::mat& lower);
+
 // Replaces `right` by L^-1 right or L'^-1 right, where L is the leading square of `lower`.
 void solve_lower(const arma::mat& lower, arma::mat& right);
 void solve_lower_transposed(const arma::mat& lower, arma::mat& right);

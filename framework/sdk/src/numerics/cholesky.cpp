@@ -49,10 +49,10 @@ double Cholesky::log_determinant() const {
 }
 
 LeastSquares::LeastSquares(const Sample& sample, double ridge) {
-  sample.within_scatter();  // asked for first, it brings the means along in the same pass
-  constant_ = arma::find(sample.total_squares() == 0);
   const auto regularised = [&] {
+    // Asked for first, the scatter brings the other moments along in the same pass.
     arma::mat matrix = sample.total_scatter();
+    constant_ = arma::find(sample.total_squares() == 0);
     matrix.diag() += ridge;
     for (const arma::uword j : constant_) {
       matrix.col(j).zeros();

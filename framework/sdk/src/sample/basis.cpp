@@ -43,37 +43,51 @@ struct CentredProducts {
   bool is_accurate = false;
 };
 
+// Centred rows that form a triangle, which makes their total scatter cheap.
+class TriangularView : public View {
+ public:
+  TriangularView(SourcePtr source, const ViewPtr& like, std::shared_ptr<const PivotedFactor> factor)
+      : View(std::move(source), like->classes(), true, rows_of(like)), factor_(std::move(factor)) {}
+  arma::mat total_scatter() const override { return transposed_square(factor_->lower); }
+
+ private:
+  std::shared_ptr<const PivotedFactor> factor_;
+};
+
 // With the products pivoted as L L', the rows of L are the coordinates, and Q = X1 L1'^-1, where X1 holds
 // the centred pivot rows and L1 is their square of L.
 class GramBasis : public Basis {
  public:
   GramBasis(ViewPtr view, CentredProducts centred) : Basis(std::move(view)), centred_(std::move(centred)) {
     const double largest = centred_.products.diag().max();
-    factor_ = factor_pivoted(std::move(centred_.products), 1e-9 * largest);
-    for (const arma::uword position : factor_.order) pivoted_.push_back(rows().rows()[position]);
-    set_coordinates(factor_.lower.t(), pivoted_);
+    factor_ =
+        std::make_shared<const PivotedFactor>(factor_pivoted(std::move(centred_.products), 1e-9 * largest));
+    for (const arma::uword position : factor_->order) pivoted_.push_back(rows().rows()[position]);
+    set_coordinates(factor_->lower.t(), pivoted_);
+    if (factor_->rank() > 0 && rows().reuse())
+      coordinates_ = std::make_shared<TriangularView>(coordinates_->source(), coordinates_, factor_);
   }
 
   // Products square the spread of the data, so they cannot tell a direction with little from one with
   // none. This tests a random combination of the dependencies that they suggest on the rows themselves.
   bool spans_all_rows() const {
-    const std::size_t count = factor_.order.n_elem;
-    const std::size_t pivots = factor_.rank();
+    const std::size_t count = factor_->order.n_elem;
+    const std::size_t pivots = factor_->rank();
     if (pivots + 1 >= count) return true;
     if (pivots == 0) return false;
     Random random(0);
     arma::mat dependent(count - pivots, 1);
     for (double& weight : dependent) weight = random.normal();
-    arma::mat independent = -factor_.lower.tail_rows(count - pivots).t() * dependent;
-    solve_lower_transposed(factor_.lower, independent);
+    arma::mat independent = -factor_->lower.tail_rows(count - pivots).t() * dependent;
+    solve_lower_transposed(factor_->lower, independent);
     return arma::norm(combine_rows(arma::join_cols(independent, dependent))) <
-           1e-12 * arma::norm(factor_.lower, "fro");
+           1e-12 * arma::norm(factor_->lower, "fro");
   }
 
   arma::mat lift(const arma::mat& directions) const override {
-    if (factor_.rank() == 0) return arma::zeros(rows().features(), directions.n_cols);
+    if (factor_->rank() == 0) return arma::zeros(rows().features(), directions.n_cols);
     arma::mat weights = directions;
-    solve_lower_transposed(factor_.lower, weights);
+    solve_lower_transposed(factor_->lower, weights);
     return combine_rows(weights);
   }
 
@@ -82,12 +96,12 @@ class GramBasis : public Basis {
     const Gram& gram = *centred_.gram;
     const std::optional<arma::uvec> positions =
         &source == &gram.source() ? gram.positions(others) : std::nullopt;
-    if (!positions || factor_.rank() == 0) return std::nullopt;
+    if (!positions || factor_->rank() == 0) return std::nullopt;
     arma::mat products = gram.products()(centred_.positions, *positions);
     products.each_row() -= arma::mean(products, 0) - centred_.overall_mean;
     products.each_col() -= centred_.row_means;
-    arma::mat coordinates = products.rows(factor_.order.head(factor_.rank()));
-    solve_lower(factor_.lower, coordinates);
+    arma::mat coordinates = products.rows(factor_->order.head(factor_->rank()));
+    solve_lower(factor_->lower, coordinates);
     return coordinates;
   }
 
@@ -107,7 +121,7 @@ class GramBasis : public Basis {
   }
 
   CentredProducts centred_;
-  PivotedFactor factor_;
+  std::shared_ptr<const PivotedFactor> factor_;
   std::vector<RowId> pivoted_;
 };
 

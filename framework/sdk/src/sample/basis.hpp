@@ -25,9 +25,10 @@ class Basis {
   const View& rows() const { return *rows_; }
   void set_coordinates(arma::mat columns, const std::vector<RowId>& of_rows);
 
+  ViewPtr coordinates_;
+
  private:
   ViewPtr rows_;
-  ViewPtr coordinates_;
 };
 
 std::shared_ptr<const Basis> span_basis(const ViewPtr& rows);

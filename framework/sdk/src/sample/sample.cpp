@@ -1,5 +1,4 @@
 #include "models/composites.hpp"
-#include "numerics/blas.hpp"
 #include "sample/basis.hpp"
 #include "sample/view.hpp"
 
@@ -115,18 +114,8 @@ const arma::mat& Sample::class_scatter(ClassId k) const {
   return view_->scatter(k);
 }
 
-arma::mat Sample::between_factor() const {
-  arma::mat factor = centred_means();
-  for (std::size_t k = 0; k < classes(); ++k) factor.col(k) *= std::sqrt(class_counts()[k]);
-  return factor;
-}
-
-arma::mat Sample::total_scatter() const {
-  arma::mat scatter = within_scatter();
-  detail::add_outer_products(scatter, between_factor().memptr(), classes());
-  detail::mirror_lower(scatter);
-  return scatter;
-}
+arma::mat Sample::between_factor() const { return view_->between_factor(); }
+arma::mat Sample::total_scatter() const { return view_->total_scatter(); }
 
 Sample Sample::select(std::span<const ClassId> kept) const {
   std::vector<ClassId> new_class(classes(), no_class);

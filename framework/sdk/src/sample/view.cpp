@@ -72,6 +72,20 @@ const View::Totals& View::totals() const {
   });
 }
 
+arma::mat View::between_factor() const {
+  arma::mat factor = totals().centred_means;
+  for (std::size_t k = 0; k < factor.n_cols; ++k) factor.col(k) *= std::sqrt(classes_.counts[k]);
+  return factor;
+}
+
+arma::mat View::total_scatter() const {
+  arma::mat total = scatter(no_class);
+  const arma::mat between = between_factor();
+  add_outer_products(total, between.memptr(), between.n_cols);
+  mirror_lower(total);
+  return total;
+}
+
 const std::shared_ptr<const Gram>& View::own_gram() const {
   return gram_.get([this] { return std::make_shared<const Gram>(source_, rows()); });
 }

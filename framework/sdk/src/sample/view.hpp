@@ -56,6 +56,8 @@ class View {
     arma::mat centred_means;  // likewise
   };
   const Totals& totals() const;
+  arma::mat between_factor() const;
+  virtual arma::mat total_scatter() const;
 
   // A Gram matrix that holds these rows, and perhaps others.
   virtual std::shared_ptr<const Gram> gram() const { return own_gram(); }
