@@ -49,6 +49,29 @@ class InlineDataset : public Dataset {
   Value test_;
 };
 
+// Marsaglia's polar method, which needs no cosine and one logarithm for two draws. For (u, v) uniform in the
+// unit disc and s = u^2 + v^2, u and v times sqrt(-2 log(s) / s) are independent standard normals.
+class NormalPairs {
+ public:
+  double next(Random& random) {
+    has_spare_ = !has_spare_;
+    if (!has_spare_) return spare_;
+    for (;;) {
+      const double u = 2 * random.uniform() - 1;
+      const double v = 2 * random.uniform() - 1;
+      const double s = u * u + v * v;
+      if (s >= 1 || s == 0) continue;
+      const double scale = std::sqrt(-2 * std::log(s) / s);
+      spare_ = v * scale;
+      return u * scale;
+    }
+  }
+
+ private:
+  double spare_ = 0;
+  bool has_spare_ = false;
+};
+
 // Row i is of class i mod K. Features past those that a shape uses are noise.
 class SyntheticDataset : public Dataset {
  public:
@@ -87,18 +110,23 @@ class SyntheticDataset : public Dataset {
  private:
   enum class Shape { gaussians, exclusive_or, rings, spirals };
 
+  static constexpr std::size_t many_cells = std::size_t{1} << 18U;
   static constexpr double full_turn = 2 * std::numbers::pi;
 
   RawTable draw(std::size_t rows, std::uint64_t seed) const {
-    constexpr std::size_t block = 256;
+    const std::size_t block = std::clamp<std::size_t>(many_cells / features_, 1, 256);
     const CellBuffer cells({"synthetic"}, rows, features_);
+    const double spread = shape_ == Shape::gaussians ? 1 : noise_;
     std::vector<double> labels(rows);
     parallel_for((rows + block - 1) / block, [&](std::size_t b) {
       Random random(derive_seed(seed, b));
+      NormalPairs pairs;
       for (std::size_t i = b * block; i < std::min(rows, (b + 1) * block); ++i) {
         labels[i] = static_cast<double>(i % classes_ + 1);
+        // The first rows, and so all of a small table, follow Random::normal.
+        const bool early = i * features_ < many_cells;
         std::generate_n(cells.row(i), features_,
-                        [&] { return (shape_ == Shape::gaussians ? 1 : noise_) * random.normal(); });
+                        [&] { return spread * (early ? random.normal() : pairs.next(random)); });
         add_shape(i, random, cells.row(i));
       }
     });

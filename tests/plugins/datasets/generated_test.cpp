@@ -1,5 +1,8 @@
 #include "reading.hpp"
 
+#include <cleave/memory.hpp>
+
+#include <algorithm>
 #include <cmath>
 
 namespace cleave::testing {
@@ -58,6 +61,31 @@ TEST_CASE("The seed decides the draws, and test rows are further draws") {
   const Numbers both = cells_of(synthetic({{"rows", 4}, {"seed", 1}, {"test_rows", 4}}));
   CHECK(Numbers(both.begin(), both.begin() + 8) == first);
   CHECK(Numbers(both.begin() + 8, both.end()) != first);
+}
+
+TEST_CASE("The later rows of a large table are independent standard normals too") {
+  const Numbers cells = cells_of(synthetic({{"rows", 100}, {"features", 5001}, {"separation", 0}}));
+  constexpr std::size_t count = 200'000;
+  double mean = 0;
+  double variance = 0;
+  double neighbours = 0;
+  double tails = 0;
+  for (std::size_t i = cells.size() - count; i < cells.size(); ++i) {
+    mean += cells[i] / count;
+    variance += cells[i] * cells[i] / count;
+    neighbours += cells[i] * cells[i - 1] / count;
+    tails += std::abs(cells[i]) > 1.96 ? 1.0 / count : 0;
+  }
+  CHECK(mean == Approx(0).margin(0.01));
+  CHECK(variance == Approx(1).margin(0.015));
+  CHECK(neighbours == Approx(0).margin(0.01));
+  CHECK(tails == Approx(0.05).margin(0.002));
+}
+
+TEST_CASE("A table is refused if its cells leave no memory for its rows' labels and splits") {
+  const std::size_t room = memory_limit() / 10 * 9;
+  const std::size_t rows = std::min<std::size_t>(max_rows, room / 16);
+  CHECK_THROWS_WITH(CellBuffer({"tall"}, rows, room / sizeof(double) / rows), Contains("does not fit"));
 }
 
 }  // namespace cleave::testing

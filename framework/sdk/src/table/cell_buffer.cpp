@@ -11,6 +11,9 @@
 namespace cleave {
 namespace {
 
+// For its label, its places in the splits and its predictions.
+constexpr std::size_t bytes_beside_a_row = 48;
+
 // Advises the kernel about the whole pages within some bytes.
 void advise_pages(std::byte* first, std::size_t bytes, int advice) {
   static const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
@@ -35,18 +38,19 @@ CellBuffer::CellBuffer(const Location& where, std::size_t rows, std::size_t colu
     : type_(type), row_bytes_(columns * byte_size(type)) {
   check_shape(where, rows, columns);
   const std::size_t bytes = rows * row_bytes_;
-  const bool large = bytes >= std::size_t{4} << 20U;
-  if (!large || bytes <= memory_limit() / 10 * 9) {
+  const std::size_t needed = bytes + rows * bytes_beside_a_row;
+  constexpr std::size_t large = std::size_t{4} << 20U;
+  if (needed < large || needed <= memory_limit() / 10 * 9) {
     memory_.reset(static_cast<std::byte*>(std::calloc(std::max<std::size_t>(bytes, 1), 1)), std::free);
   }
   if (!memory_) {
     throw InputError(
         where,
         fmt::format("{} rows of {} columns need {:.1f} GB, which does not fit in {:.1f} GB of memory", rows,
-                    columns, static_cast<double>(bytes) / 1e9, static_cast<double>(memory_limit()) / 1e9),
+                    columns, static_cast<double>(needed) / 1e9, static_cast<double>(memory_limit()) / 1e9),
         "drop columns or rows, or save the table as .npy, which is mapped and may exceed memory");
   }
-  if (large) advise_pages(memory_.get(), bytes, MADV_HUGEPAGE);
+  if (bytes >= large) advise_pages(memory_.get(), bytes, MADV_HUGEPAGE);
 }
 
 Matrix CellBuffer::matrix(std::size_t rows) const {
