@@ -58,10 +58,10 @@ class CsvDataset : public FileDataset {
                                            .help = "Whether the first row names the columns"});
     if (header.is_flag()) options_.header = header.flag();
     options_.skip = parameters.count("skip", 0, non_negative, "Lines to pass over at the top of the file");
-    const Value missing = parameters.value(
-        {.name = "missing",
-         .type = Parameter::Type::text_list,
-         .help = "What marks a missing cell besides an empty one; by default NA, N/A, NaN, null and ?"});
+    const Value missing = parameters.value({.name = "missing",
+                                            .type = Parameter::Type::text_list,
+                                            .help = "What marks a missing cell besides an empty one; by "
+                                                    "default NA, N/A, NaN, null, ?, #N/A, <NA> and NaT"});
     if (!missing.is_null()) options_.missing = missing.texts();
     options_.encoding = encoding_parameter(parameters);
   }

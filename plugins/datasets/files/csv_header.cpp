@@ -135,6 +135,8 @@ HeaderVerdict judge_with_numbers(const HeaderEvidence& evidence, bool may_ask) {
   return in_doubt ? HeaderVerdict::unsure : HeaderVerdict::no;
 }
 
+}  // namespace
+
 bool has_known_names(std::span<const std::string> cells, const Precedent& training) {
   std::unordered_set<std::string> known;
   for (const std::string& name : training.names) known.insert(folded(name));
@@ -151,7 +153,12 @@ bool has_known_names(std::span<const std::string> cells, const Precedent& traini
   return found >= enough && (numbers < found || found + 1 >= training.names.size());
 }
 
-}  // namespace
+bool is_surely_header(std::span<const std::string> cells, std::span<const SampleRow> below,
+                      const Precedent* training) {
+  const HeaderEvidence evidence = weigh(cells, below);
+  return evidence.words_over_numbers > 0 && evidence.numbers.empty() && evidence.repeated_words == 0 &&
+         (evidence.names_label || (training != nullptr && has_known_names(cells, *training)));
+}
 
 HeaderVerdict judge_header(std::span<const std::string> cells, std::span<const SampleRow> below,
                            const Precedent* training) {

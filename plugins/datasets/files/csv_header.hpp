@@ -16,4 +16,12 @@ enum class HeaderVerdict { no, yes, unsure };
 HeaderVerdict judge_header(std::span<const std::string> cells, std::span<const SampleRow> below,
                            const Precedent* training);
 
+// Whether most of the cells are names of the training file's columns.
+bool has_known_names(std::span<const std::string> cells, const Precedent& training);
+
+// Whether cells are words over numbers that name the label or the training file's columns, which neither a
+// title nor a line of units does.
+bool is_surely_header(std::span<const std::string> cells, std::span<const SampleRow> below,
+                      const Precedent* training);
+
 }  // namespace cleave::files

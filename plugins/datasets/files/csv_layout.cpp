@@ -51,14 +51,19 @@ class TopFinder {
 
   Top find() const {
     // A complete header makes a title of everything above it.
-    const auto complete =
+    auto complete =
         std::find_if(rows_.begin(), rows_.end(), [&](const SampleRow& row) { return is_complete(row); });
+    if (is_wide_title({complete, rows_.end()})) ++complete;
     const auto first =
         std::find_if(rows_.begin(), rows_.end() - 1, [&](const SampleRow& row) { return !is_title(row); });
     if (header_ == false) return {&*first, std::nullopt};
     if (complete != rows_.end()) {
       if (auto names = header_in(*complete, {complete + 1, rows_.end()}))
         return {&*complete, std::move(names)};
+    }
+    if (const std::optional<std::size_t> j = lone_word(*first); j && !header_ && !recurs(*first, *j)) {
+      throw InputError({text_.file, first->start.line}, "this line could be a title or a row of data",
+                       "pass over a title with `skip`, or set `header: false` if it is a row");
     }
     if (first != complete) {
       if (auto names = header_in(*first, {first + 1, rows_.end()})) return {&*first, std::move(names)};
@@ -78,21 +83,52 @@ class TopFinder {
     return true;
   }
 
-  bool starts_like_a_row(const SampleRow& row) const {
-    return !row.cells.front().empty() && std::any_of(rows_.begin(), rows_.end(), [&](const SampleRow& other) {
-      return &other != &row && other.cells.size() == used_.size() && other.cells.front() == row.cells.front();
+  // Whether the first of the rows only seems a header, since the second is one.
+  bool is_wide_title(std::span<const SampleRow> rows) const {
+    if (rows.size() < 3 || !is_complete(rows[1])) return false;
+    const std::span<const SampleRow> below = rows.subspan(2);
+    const bool known = training_ != nullptr && has_known_names(rows[0].cells, *training_);
+    return !known && is_surely_header(rows[1].cells, below, training_) &&
+           !is_surely_header(rows[0].cells, below, training_);
+  }
+
+  bool recurs(const SampleRow& row, std::size_t j) const {
+    return !row.cells[j].empty() && std::any_of(rows_.begin(), rows_.end(), [&](const SampleRow& other) {
+      return &other != &row && other.cells.size() == used_.size() && other.cells[j] == row.cells[j];
     });
   }
 
+  bool holds_text(std::size_t j) const {
+    std::size_t words = 0;
+    std::size_t numbers = 0;
+    for (const SampleRow& row : rows_.subspan(rows_.size() / 2)) {
+      if (row.cells.size() == used_.size() && !is_missing_marker(row.cells[j]))
+        ++(could_be_number(row.cells[j]) ? numbers : words);
+    }
+    return words > numbers;
+  }
+
+  // The column of a line's one word, if the rest is empty cells, as a spreadsheet pads a title.
+  std::optional<std::size_t> lone_word(const SampleRow& row) const {
+    if (training_ != nullptr || row.broken || row.cells.size() != used_.size() ||
+        std::count(used_.begin(), used_.end(), true) <= 2)
+      return std::nullopt;
+    const auto is_filled = [](const std::string& cell) { return !cell.empty(); };
+    const auto word = std::find_if(row.cells.begin(), row.cells.end(), is_filled);
+    if (std::count_if(word, row.cells.end(), is_filled) != 1 || could_be_number(*word)) return std::nullopt;
+    return static_cast<std::size_t>(word - row.cells.begin());
+  }
+
   bool is_title(const SampleRow& row) const {
-    if (row.broken || could_be_number(row.cells.front()) || starts_like_a_row(row)) return false;
+    if (row.broken || could_be_number(row.cells.front()) || recurs(row, 0)) return false;
+    if (training_ != nullptr && has_known_names(row.cells, *training_)) return false;
+    if (row.cells.size() == used_.size()) {
+      // Titles start at the margin. Elsewhere, a word among text may be all that is known of a row.
+      const std::optional<std::size_t> j = lone_word(row);
+      return j && (*j == 0 || !holds_text(*j));
+    }
     const auto numbers =
         static_cast<std::size_t>(std::count_if(row.cells.begin(), row.cells.end(), could_be_number));
-    if (row.cells.size() == used_.size()) {
-      const auto empty = static_cast<std::size_t>(std::count(row.cells.begin(), row.cells.end(), ""));
-      return training_ == nullptr && numbers == 0 && empty + 1 == used_.size() &&
-             std::count(used_.begin(), used_.end(), true) > 2;
-    }
     if (2 * numbers > row.cells.size() || (row.cells.size() > 1 && fitted(row, rows_))) return false;
     return 2 * row.cells.size() <= used_.size() || separator_ == blanks;
   }
@@ -135,13 +171,32 @@ class TopFinder {
   std::vector<bool> used_;  // for each column, whether it holds anything
 };
 
+// Below the name of one training column, the comma in 1,5 is no separator.
+bool is_one_known_column(const Input& text, Place start, const Precedent& training) {
+  constexpr std::size_t rows_to_read = 60;
+  const std::vector<SampleRow> rows = take_sample(text, start, '|', rows_to_read).rows;
+  const auto name = std::find_if(rows.begin(), rows.end(), [&](const SampleRow& row) {
+    return row.cells.size() == 1 && has_known_names(row.cells, training);
+  });
+  return name != rows.end() && std::all_of(name + 1, rows.end(), [](const SampleRow& row) {
+           return row.cells.size() == 1 &&
+                  (could_be_number(row.cells.front()) || is_missing_marker(row.cells.front()));
+         });
+}
+
+char choose_separator(const Input& text, Place start, const Precedent* training) {
+  const char separator = detect_separator(text, start);
+  return separator == ',' && training != nullptr && is_one_known_column(text, start, *training) ? '|'
+                                                                                                : separator;
+}
+
 std::string describe(const CsvLayout& layout, std::size_t top_line, bool skipped_titles) {
   const std::string separator = layout.separator == ','      ? "commas"
                                 : layout.separator == ';'    ? "semicolons"
                                 : layout.separator == '\t'   ? "tabs"
                                 : layout.separator == blanks ? "blanks"
                                                              : shown({&layout.separator, 1});
-  return fmt::format("separated by {}, with {}{}{}", separator,
+  return fmt::format("{}, with {}{}{}", layout.width == 1 ? "one column" : "separated by " + separator,
                      layout.decimal == DecimalMark::comma ? "decimal commas and " : "",
                      layout.names.empty() ? "no header" : "a header",
                      skipped_titles ? fmt::format("; the lines above line {} are skipped", top_line) : "");
@@ -163,7 +218,7 @@ CsvLayout detect_layout(const Input& text, const CsvOptions& options, const Prec
   const std::optional<char> hint = take_separator_hint(text, start);
   CsvLayout layout{.separator = options.separator ? *options.separator
                                 : hint            ? *hint
-                                                  : detect_separator(text, start),
+                                                  : choose_separator(text, start, training),
                    .decimal = options.decimal,
                    .missing = options.missing};
   const CsvSample sample = take_sample(text, start, layout.separator, rows_to_read);

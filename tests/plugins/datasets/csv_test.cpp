@@ -58,6 +58,43 @@ TEST_CASE_METHOD(Reading, "A header is told from a row of data") {
   CHECK(csv("one,two,three\ncolour,size,sold\n" + words, {"skip=1"}).feature_names.front() == "colour=blue");
 }
 
+TEST_CASE_METHOD(Reading, "A training column's name is never a title") {
+  const Table training = csv("x,class\n1.25,5\n2.25,6\n");
+  CHECK(cells_of(load_like(training, "commas.csv", "x\n1,5\n2,5\n")) == Numbers{1.5, 2.5});
+  CHECK(cells_of(load_like(training, "points.csv", "x\n1.234\n2.345\n")) == Numbers{1.234, 2.345});
+  CHECK_THROWS_WITH(load_like(training, "wide.csv", "x\n1.5,5\n2.5,6\n"),
+                    Contains("wide.csv:1:") && Contains("this line has 1"));
+}
+
+TEST_CASE_METHOD(Reading, "A first row with only its label is not a title") {
+  const std::string rows = "5.1,3.0,a\n4.9,3.5,b\n";
+  CHECK(cells_of(csv(",,a\n" + rows)) == Numbers{gap, gap, 5.1, 3, 4.9, 3.5});
+  CHECK_THROWS_WITH(csv(",,c\n" + rows), Contains("t.csv:1:") && Contains("a title or a row"));
+  CHECK(csv(",,c\n" + rows, {"header=false"}).rows() == 3);
+  CHECK(csv("Survey,,\n" + rows).rows() == 2);
+  CHECK(csv(",Survey,\n" + rows).rows() == 2);
+  CHECK(csv(",,Survey\nx,y,kind\n" + rows).rows() == 2);
+}
+
+TEST_CASE_METHOD(Reading, "A title as wide as the table is skipped, or `skip` is suggested") {
+  const std::string title = "Study one, by me, 2024\n";
+  const std::string rows =
+      lines_of("", 30, [](int i) { return fmt::format("{}.5,{},{}", i % 7, i % 5, i % 2); });
+  const Table table = csv(title + "x,y,class\n" + rows);
+  CHECK(table.feature_names == Texts{"x", "y"});
+  CHECK(cells_of(load_like(table, "new.csv", "Study two, by me\ny,x\n1,2\n")) == Numbers{2, 1});
+  CHECK_THROWS_WITH(csv(title + "x,y,kind\n" + rows), Contains("`skip: 1`"));
+  CHECK_THROWS_WITH(csv("\n" + title + "x1,x2,kind\n1,2,a\n3,4,b\n5,6,a\n"), Contains("`skip: 2`"));
+}
+
+TEST_CASE_METHOD(Reading, "The help names the markers of a missing cell") {
+  const std::string help = cleave({"plugins", "csv"}).out;
+  for (const char* marker : {"#N/A", "<NA>", "NaT"}) {
+    CHECK(is_missing_marker(marker));
+    CHECK_THAT(help, Contains(marker));
+  }
+}
+
 TEST_CASE_METHOD(Reading, "Quotes follow RFC 4180") {
   const Table table =
       csv("x,class\n1,\"a, b\"\n2,\"say \"\"hi\"\"\"\n3,\"two\nlines\"\n4,5\" disk\n5,\"\"\n");

@@ -175,4 +175,33 @@ TEST_CASE_METHOD(Reading, "An inspection counts missing cells and duplicate rows
              Contains("6 rows, 2 features (4 once encoded), 2 classes, 3 missing cells"));
 }
 
+TEST_CASE_METHOD(Reading, "An extra column does not shift the rows to predict") {
+  const Table worded = csv("x,y,class\n1.5,2,a\n2.5,3,b\n");
+  CHECK_THROWS_WITH(load_like(worded, "short.csv", "0,1.5,2\n1,2.5,3\n"),
+                    Contains("column 3 is the label by position") && Contains("'2', '3'"));
+  CHECK(labels_of(load_like(worded, "gaps.csv", "1.5,2,\n2.5,3,\n1,1,b\n")) == Texts{"", "", "b"});
+
+  const Table numbered = csv("x,y,class\n1.5,2,0\n2.5,3,1\n");
+  CHECK_THROWS_WITH(load_like(numbered, "chance.csv", "0,1.5,0\n1,2.5,0\n2,1,0\n3,1,4\n4,1,5\n"),
+                    Contains("label by position"));
+  const std::string counted = lines_of("", 20, [](int i) { return fmt::format("{},1.5,{}", i, i % 2); });
+  CHECK_THROWS_WITH(load_like(numbered, "counted.csv", counted), Contains("column 1 numbers the rows"));
+  CHECK(load_like(numbered, "named.csv", "x,y,class\n" + counted).rows() == 20);
+  const std::string grid = lines_of("", 20, [](int i) { return fmt::format("{},1.5", i); });
+  CHECK(load_like(numbered, "grid.csv", grid).values.rows() == 20);
+}
+
+TEST_CASE_METHOD(Reading, "Unknown labels of rows to predict are noted") {
+  const Table table = load_like(csv("x,class\n1,a\n2,b\n"), "new.csv", "x,class\n1,z\n2,z\n3,y\n4,a\n");
+  CHECK(labels_of(table) == Texts{"", "", "", "a"});
+  CHECK_THAT(notes_of(table), Contains("labels not seen in training, in 3 rows: 'y', 'z'"));
+}
+
+TEST_CASE_METHOD(Reading, "Folds that divide a group are noted") {
+  const std::string text = "x,g,f,class\n1,s,1,a\n2,s,1,b\n3,t,2,a\n";
+  CHECK_THAT(notes_of(csv(text + "4,t,1,b\n", {"group=g", "fold=f"})),
+             Contains("1 group lie in several folds"));
+  CHECK_THAT(notes_of(csv(text, {"group=g", "fold=f"})), !Contains("several folds"));
+}
+
 }  // namespace cleave::testing

@@ -31,6 +31,11 @@ std::string Column::title() const {
   return table->columns.size() == 1 ? "the column" : fmt::format("column {}", index + 1);
 }
 
+std::string Column::skip_remedy(std::size_t row) const {
+  if (row != 0 || !table->has_header || table->lines.empty()) return "";
+  return fmt::format("; set `skip: {}` if this line is the header, below a title", table->lines.front() - 1);
+}
+
 void Column::refuse(std::size_t row, std::string_view problem, std::string_view remedy) const {
   if (table->lines.empty()) {
     throw InputError({table->file}, fmt::format("row {}: {} {}", row + 1, title(), problem), remedy);

@@ -29,6 +29,9 @@ struct Column {
   // "column 'height'", or "column 3" if it has no name.
   std::string title() const;
 
+  // A further remedy for a word in the first row below a header, which may itself be a title.
+  std::string skip_remedy(std::size_t row) const;
+
   // Throws "FILE:LINE: column 'height' PROBLEM".
   [[noreturn]] void refuse(std::size_t row, std::string_view problem, std::string_view remedy) const;
   [[noreturn]] void refuse(std::string_view problem, std::string_view remedy) const;

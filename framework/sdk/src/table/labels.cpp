@@ -90,7 +90,8 @@ void refuse_stray_label(std::span<const Column> columns, const Levels& labels) {
   if (stray == nullptr || 20 * worded_rows > labels.codes.size()) return;
   refuse_stacked(columns, stray->first_row,
                  fmt::format("holds numbered classes, but {} is not a number", shown(stray->text)),
-                 "correct the cell, or name the column under `categorical` too if this is a class");
+                 "correct the cell, or name the column under `categorical` too if this is a class" +
+                     columns.front().skip_remedy(stray->first_row));
 }
 
 // Rotates the positive class to the end, and gives each level's class.
@@ -125,6 +126,18 @@ void check_test_classes(std::span<const Column> columns, const Levels& labels, T
                           "write the labels alike in both");
   }
   table.notes.push_back("no training row has the test classes " + some_of(unseen));
+}
+
+// A feature's commonest values may equal numbered classes by chance, so its different values count too.
+void refuse_misplaced_label(const Column& column, const Levels& found, std::span<const std::string> unknown,
+                            std::size_t unknown_rows) {
+  const bool most_rows = 2 * unknown_rows > found.codes.size() - found.missing();
+  const bool most_numbers = found.numeric && 2 * unknown.size() > found.levels.size();
+  if (!most_rows && !most_numbers) return;
+  column.refuse("is the label by position, but its values are mostly not classes of the training data: " +
+                    some_of(unknown),
+                "columns are matched by position unless both files have a header: delete any extra column, "
+                "such as row numbers, or leave out the labels");
 }
 
 }  // namespace
@@ -205,13 +218,27 @@ Factor read_factor(std::span<const MatchedSheet> files, const Encoding& encoding
   return factor;
 }
 
-std::vector<ClassId> read_known_labels(const Column& column, const Encoding& encoding) {
-  const Levels found = read_spelled_levels({&column, 1}, spelling_to_match(encoding.classes));
+std::vector<ClassId> read_known_labels(const MatchedSheet& file, const Encoding& encoding,
+                                       std::vector<std::string>& notes) {
+  const std::optional<Column> column = file.describing(Role::label, encoding);
+  if (!column) return {};
+  const Levels found = read_spelled_levels({&*column, 1}, spelling_to_match(encoding.classes));
   const ValueFinder classes(encoding.classes, encoding.accept_lookalikes);
   std::vector<ClassId> class_of;
+  std::vector<std::string> unknown;
+  std::size_t unknown_rows = 0;
   for (const Level& level : found.levels) {
     const std::uint32_t known = classes.find(level.text);
     class_of.push_back(known == no_level ? no_class : static_cast<ClassId>(known));
+    if (known != no_level) continue;
+    unknown.push_back(shown(level.text));
+    unknown_rows += level.rows;
+  }
+  if (column->table.get() == &file.sheet.raw() && !matches_by_name(file.sheet, encoding))
+    refuse_misplaced_label(*column, found, unknown, unknown_rows);
+  if (!unknown.empty()) {
+    notes.push_back(fmt::format("labels not seen in training, in {}: {}", count_of(unknown_rows, "row"),
+                                some_of(unknown)));
   }
   std::vector<ClassId> labels(found.codes.size());
   std::transform(found.codes.begin(), found.codes.end(), labels.begin(),

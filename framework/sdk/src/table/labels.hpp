@@ -30,7 +30,9 @@ void read_classes(std::span<MatchedSheet> files, const Encoding& encoding, const
 
 Factor read_factor(std::span<const MatchedSheet> files, const Encoding& encoding, Role role);
 
-// Each row's class among those of the training data, or no_class.
-std::vector<ClassId> read_known_labels(const Column& column, const Encoding& encoding);
+// Each row's class among those of the training data, or no_class; nothing if the file has no labels.
+// Refuses a column that only its position makes the label, if it hardly holds those classes.
+std::vector<ClassId> read_known_labels(const MatchedSheet& file, const Encoding& encoding,
+                                       std::vector<std::string>& notes);
 
 }  // namespace cleave::tabular

@@ -74,6 +74,22 @@ void note_shared_groups(Table& table) {
                                     count_of(static_cast<std::size_t>(shared), "test row")));
 }
 
+void note_divided_groups(Table& table) {
+  if (table.groups.empty() || table.folds.empty()) return;
+  std::vector<std::uint32_t> fold_of(table.groups.levels.size(), no_level);
+  std::vector<bool> divided(fold_of.size());
+  for (std::size_t row = 0; row < table.labels.size() - table.test_rows; ++row) {
+    const std::uint32_t group = table.groups.codes[row];
+    if (fold_of[group] == no_level) fold_of[group] = table.folds.codes[row];
+    if (fold_of[group] != table.folds.codes[row]) divided[group] = true;
+  }
+  const auto count = static_cast<std::size_t>(std::count(divided.begin(), divided.end(), true));
+  if (count == 0) return;
+  table.notes.push_back(fmt::format(
+      "the rows of {} lie in several folds, so `predefined` validation trains and tests on the same group",
+      count_of(count, "group")));
+}
+
 }  // namespace
 
 Loaded load(const Dataset& dataset) {
@@ -107,6 +123,7 @@ Loaded load(const Dataset& dataset) {
   table.folds = read_factor(files, encoding, Role::fold);
   note_unlabelled(files, table);
   note_shared_groups(table);
+  note_divided_groups(table);
   table.values = encode_features(files, encoding, table.notes);
   table.feature_names = encoding.feature_names();
   encoding.classes = table.classes;
@@ -125,12 +142,12 @@ Table load_table_like(const Dataset& dataset, const Value& encoding) {
   const Encoding known = load_encoding(encoding);
   MatchedSheet file{Sheet(dataset.read_like(known.precedent)), {}};
   file.sources = match_columns(file.sheet, known);
+  refuse_leading_counter(file.sheet, known);
   read_text_like(file, known);
 
   Table table;
   table.notes = file.sheet.raw().notes;
-  if (const std::optional<Column> labels = file.describing(Role::label, known))
-    table.labels = read_known_labels(*labels, known);
+  table.labels = read_known_labels(file, known, table.notes);
   table.values = encode_features({&file, 1}, known, table.notes);
   table.feature_names = known.feature_names();
   table.classes = known.classes;

@@ -1,5 +1,7 @@
 #include "table/naming.hpp"
 
+#include "table/suspects.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -169,9 +171,26 @@ std::vector<Wish> resolve_rules(const Sheet& sheet, const ColumnRules& rules) {
   return resolver.take();
 }
 
+bool matches_by_name(const Sheet& sheet, const Encoding& encoding) {
+  return sheet.raw().has_header && !encoding.precedent.names.empty();
+}
+
+void refuse_leading_counter(const Sheet& sheet, const Encoding& encoding) {
+  if (matches_by_name(sheet, encoding) || !encoding.uses.front().gives_features()) return;
+  const auto used = static_cast<std::size_t>(
+      std::count_if(encoding.uses.begin(), encoding.uses.end(), std::mem_fn(&ColumnUse::gives_features)));
+  if (sheet.width() <= used) return;
+  for (const auto& [column, first] : find_counters(sheet)) {
+    if (column != 0 || (first != 0 && first != 1)) continue;
+    sheet.column(0).refuse(
+        fmt::format("numbers the rows, but by position it would be read as {}", shown(encoding.name(0))),
+        "delete it; if it is that feature, give both files a header, or give only the columns in use");
+  }
+}
+
 Sources match_columns(const Sheet& sheet, const Encoding& encoding) {
-  const bool named = sheet.raw().has_header && !encoding.precedent.names.empty();
-  return named ? match_by_name(sheet, encoding) : match_by_position(sheet, encoding);
+  return matches_by_name(sheet, encoding) ? match_by_name(sheet, encoding)
+                                          : match_by_position(sheet, encoding);
 }
 
 }  // namespace cleave::tabular

@@ -23,6 +23,12 @@ std::vector<Wish> resolve_rules(const Sheet& sheet, const ColumnRules& rules);
 // For each column of the training file, its place in another file.
 using Sources = std::vector<std::optional<std::size_t>>;
 
+// Otherwise columns are matched by position.
+bool matches_by_name(const Sheet& sheet, const Encoding& encoding);
+
+// Refuses rows to predict that match by position only thanks to row numbers in front of their columns.
+void refuse_leading_counter(const Sheet& sheet, const Encoding& encoding);
+
 // Refuses a file that lacks a column from which features come.
 Sources match_columns(const Sheet& sheet, const Encoding& encoding);
 

@@ -202,6 +202,7 @@ void require_numbers(const Sheet& sheet, std::size_t column) {
   const std::string& text = source.word(*word);
   std::string remedy =
       "correct the cell, write NA if it is missing, or name the column under `categorical` or `drop`";
+  remedy += source.skip_remedy(row);
   if (row == 0 && !sheet.raw().lines.empty() && text.find_first_of("0123456789") == std::string::npos) {
     remedy += sheet.raw().has_header ? "; delete a line that only gives units"
                                      : "; set `header: true` if the line names the columns";
