@@ -15,7 +15,7 @@ import polars as pl
 from growth import print_growth
 from tables import large_csv, npy_files
 from timing import Command, Timing, fastest_peer, repeated, time_inspect, time_run
-from workloads import CSV_TARGET, WORKLOADS, Workload
+from workloads import ALL_WORKLOADS, CSV_TARGET, OTHER_WORKLOADS, WORKLOADS, Workload
 
 HERE = Path(__file__).parent
 PEER: list[str | Path] = [sys.executable, "-B", HERE / "peer.py"]
@@ -79,13 +79,13 @@ class Bench:
             else "short"
         )
         print(
-            f"{name:<20}{ours.seconds:>9.3f}{peer.seconds:>9.3f}{ratio:>8.1f}x{target:>7g}x{ours.megabytes:>7.0f}"
+            f"{name:<24}{ours.seconds:>9.3f}{peer.seconds:>9.3f}{ratio:>8.1f}x{target:>7g}x{ours.megabytes:>7.0f}"
             f"{peer.megabytes:>9.0f}{max(gaps.values()):>10.5f}  {verdict}{more}",
             flush=True,
         )
 
     def cross_validation(self, name: str) -> None:
-        workload = WORKLOADS[name]
+        workload = ALL_WORKLOADS[name]
         config = write_config(self.folder, name, workload)
         alone = repeated(lambda: time_run(self.cleave, config, "--threads", "1"), 3)
         ours = repeated(lambda: time_run(self.cleave, config), CLEAVE_RUNS)
@@ -105,7 +105,7 @@ class Bench:
             tolerances,
             f" ({alone.seconds:.3f} s on one thread)",
         )
-        if workload.leave_one_out:
+        if name == "leave-one-out":
             mass: Command = ["Rscript", HERE / "mass.R", *npy_files(self.folder, workload.tables[0])]
             self.report("  against MASS", ours, fastest_peer([mass], CLEAVE_RUNS), 1, tolerances)
 
@@ -118,11 +118,10 @@ class Bench:
 
 
 def main() -> int:
-    names = [*WORKLOADS, "csv", "growth"]
+    headline = [*WORKLOADS, "csv"]
+    names = [*headline, "growth", "others", *OTHER_WORKLOADS]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument(
-        "names", nargs="*", metavar="NAME", help=f"all by default, or some of: {', '.join(names)}"
-    )
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(names)}; by default up to csv")
     parser.add_argument(
         "--peer-runs", type=int, default=3, help="timings of the peer's fastest configuration"
     )
@@ -135,12 +134,15 @@ def main() -> int:
 
     bench = Bench(arguments.cleave, arguments.folder, arguments.peer_runs)
     print(
-        f"{'workload':<20}{'cleave s':>9}{'peer s':>9}{'ratio':>9}{'target':>8}"
+        f"{'workload':<24}{'cleave s':>9}{'peer s':>9}{'ratio':>9}{'target':>8}"
         f"{'MB':>7}{'peer MB':>9}{'gap':>10}",
         flush=True,
     )
-    for name in arguments.names or names:
-        if name == "growth":
+    for name in arguments.names or headline:
+        if name == "others":
+            for other in OTHER_WORKLOADS:
+                bench.cross_validation(other)
+        elif name == "growth":
             print_growth(bench.cleave, bench.folder)
         elif name == "csv":
             bench.reading()

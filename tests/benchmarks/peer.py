@@ -15,7 +15,7 @@ import polars as pl
 from sklearn.model_selection import StratifiedKFold, cross_val_score, permutation_test_score
 
 from tables import Array, npy_files
-from workloads import WORKLOADS, Workload
+from workloads import ALL_WORKLOADS, Workload
 
 
 def splits_of(folds: Array) -> list[tuple[Array, Array]]:
@@ -38,12 +38,12 @@ def mean_accuracy(
 
 
 def time_scikit_learn(folder: Path, name: str, solver: int, jobs: int) -> dict[str, Any]:
-    workload = WORKLOADS[name]
+    workload = ALL_WORKLOADS[name]
     splits = {table: splits_of(np.load(folder / f"{table}-folds.npy")) for table in workload.tables}
     estimators = {key: method.estimators[solver] for key, method in workload.methods.items()}
     # Starting the worker processes, and their imports, are not counted.
     joblib.Parallel(jobs)(
-        joblib.delayed(lambda _: time.sleep(0.5))(estimators)
+        joblib.delayed(lambda _: time.sleep(0.2))(estimators)
         for _ in range(2 * joblib.effective_n_jobs(jobs))
     )
     began = time.perf_counter()

@@ -46,10 +46,20 @@ def gaussians(rows: int, features: int, classes: int, spread: float) -> Labelled
     ], labels
 
 
+def with_gaps() -> Labelled:
+    rows, labels = MAKERS["medium"]()
+    rows[np.random.default_rng(1).random(rows.shape) < 0.01] = np.nan
+    return rows, labels
+
+
 MAKERS: dict[str, Callable[[], Labelled]] = {
     "fashion": fashion,
     "million": partial(gaussians, 1_000_000, 50, 5, 0.3),
     "wide": partial(gaussians, 200, 20_000, 4, 0.04),
+    "medium": partial(gaussians, 60_000, 70, 4, 0.2),
+    "gaps": with_gaps,
+    "many-classes": partial(gaussians, 30_000, 80, 100, 0.3),
+    "square": partial(gaussians, 2_500, 2_000, 3, 0.08),
     "iris": partial(datasets.load_iris, return_X_y=True),
     "wine": partial(datasets.load_wine, return_X_y=True),
     "wdbc": partial(datasets.load_breast_cancer, return_X_y=True),
