@@ -109,6 +109,20 @@ std::string why_left_out(const Board& board, std::size_t method) {
   return std::isinf(score.value) ? board.metric_name() + " is infinite" : "";
 }
 
+// A few groups may allow only one split. Its copies have no spread, which a t-test would take for certainty.
+bool repeats_one_holdout(const Board& board, std::size_t method) {
+  const PlannedDataset& data = board.data();
+  if (data.scheme != Validation::Scheme::holdout || data.groups.empty()) return false;
+  const auto rows = [&](std::uint32_t repeat) {
+    return board.reader().predictions(board.series(method), repeat).value().rows;
+  };
+  const std::vector<std::uint32_t> first = rows(1);
+  for (std::uint32_t repeat = 2; repeat <= data.repeats; ++repeat) {
+    if (rows(repeat) != first) return false;
+  }
+  return true;
+}
+
 DatasetComparison compare_on(const Board& board, double rope) {
   DatasetComparison result;
   result.board = &board;
@@ -126,6 +140,8 @@ DatasetComparison compare_on(const Board& board, double rope) {
     for (const std::string& line : result.left_out) result.refusal += fmt::format(" ({})", line);
   } else if (is_single_test(board.data())) {
     test_rows(result);
+  } else if (repeats_one_holdout(board, result.methods.front())) {
+    result.refusal = "the groups are so few that every repeat tests the same rows; use leave_one_out";
   } else {
     test_folds(result, rope);
   }

@@ -49,10 +49,10 @@ Evaluation evaluate_closed_form(const LeaveOneOut& form, const Repeat& repeat, s
 void replace_row(Evaluation& evaluation, std::size_t index, Evaluation refitted) {
   Predictions& all = evaluation.predictions;
   if (!refitted.failure) {
-    const Predictions one = std::exchange(refitted.predictions, {});
+    Predictions one = std::exchange(refitted.predictions, {});
+    if (one.log_probabilities != all.log_probabilities) drop_probabilities(one.log_probabilities ? one : all);
     all.predicted[index] = one.predicted.front();
     std::copy(one.scores.begin(), one.scores.end(), all.scores.data() + index * one.scores.size());
-    refitted.predictions.log_probabilities = one.log_probabilities;
   }
   evaluation.append(refitted);
 }

@@ -27,6 +27,20 @@ bool is_infeasible(const std::exception_ptr& failure) {
   }
 }
 
+// Renumbers the classes to those of the outer training set: a class-averaged metric would be undefined on
+// one that it lacks.
+void keep_classes(const std::vector<ClassId>& kept, std::size_t classes, Predictions& predictions) {
+  std::vector<ClassId> renumbered(classes, no_class);
+  for (std::size_t k = 0; k < kept.size(); ++k) renumbered[kept[k]] = static_cast<ClassId>(k);
+  for (ClassId& k : predictions.truth) k = renumbered[k];
+  for (ClassId& k : predictions.predicted) k = k == no_class ? k : renumbered[k];
+  std::vector<double> scores;
+  for (std::size_t first = 0; first < predictions.scores.size(); first += classes) {
+    for (const ClassId k : kept) scores.push_back(predictions.scores[first + k]);
+  }
+  predictions.scores = std::move(scores);
+}
+
 void run_trials(const std::vector<ChainLearner>& candidates, const Repeat& repeat, Keep keep,
                 std::vector<Trial>& trials) {
   std::vector<const Learner*> learners;
@@ -74,6 +88,7 @@ Method::Ranking Method::rank_candidates(const Training& training) const {
     run_trials(candidates_, *training.inner_repeat(validation_, number), {.scores = measures_.need_scores()},
                trials);
   }
+  const std::vector<ClassId>& classes = training.set().classes();
   Ranking ranking;
   std::optional<double> best;
   for (std::size_t i = 0; i < trials.size(); ++i) {
@@ -81,8 +96,8 @@ Method::Ranking Method::rank_candidates(const Training& training) const {
       ranking.some_failed = ranking.some_failed || !is_infeasible(trials[i].failure);
       continue;
     }
-    const double value =
-        measures_.overall(trials[i].repeats, training.data().classes(), validation_.scheme).front();
+    for (Predictions& repeat : trials[i].repeats) keep_classes(classes, training.data().classes(), repeat);
+    const double value = measures_.overall(trials[i].repeats, classes.size(), validation_.scheme).front();
     const double merit = metric_.traits.higher_is_better ? value : -value;
     if (std::isnan(merit) || (best && !(merit > *best + 1e-12))) continue;
     best = merit;
@@ -98,7 +113,7 @@ Method::Ranking Method::rank_candidates(const Training& training) const {
 }
 
 ModelPtr Method::fit(const Training& training) const {
-  if (!is_tuned()) return candidates_.front().fit(training);
+  if (!is_tuned() || training.set().classes().size() == 1) return candidates_.front().fit(training);
   const Ranking ranking = rank_candidates(training);
   const ChainLearner& chosen = candidates_[ranking.best];
   ModelPtr model = chosen.fit(training);

@@ -1,13 +1,35 @@
 #include "engine/result.hpp"
 
+#include <cleave/metric.hpp>
+
+#include <utility>
+
 namespace cleave {
 
+void drop_probabilities(Predictions& predictions) {
+  if (!std::exchange(predictions.log_probabilities, false) || predictions.scores.empty()) return;
+  const std::size_t classes = predictions.scores.size() / predictions.truth.size();
+  const std::vector<double> logs = predictions.scores;
+  const Outcomes outcomes(classes, predictions.truth, predictions.predicted, logs, true);
+  for (std::size_t k = 0; k < classes; ++k) {
+    const std::vector<double> odds = evidence_for(outcomes, k);
+    // Two plain scores are -g/2 and g/2.
+    for (std::size_t row = 0; row < odds.size(); ++row)
+      predictions.scores[row * classes + k] = odds[row] / (classes == 2 ? 2 : 1);
+  }
+}
+
 void append(Predictions& predictions, const Predictions& more) {
+  if (predictions.fold_sizes.empty()) predictions.log_probabilities = more.log_probabilities;
+  if (!more.log_probabilities && !more.fold_sizes.empty()) drop_probabilities(predictions);
+  if (more.log_probabilities && !predictions.log_probabilities) {
+    Predictions plain = more;
+    drop_probabilities(plain);
+    return append(predictions, plain);
+  }
   const auto extend = [](auto& items, const auto& added) {
     items.insert(items.end(), added.begin(), added.end());
   };
-  predictions.log_probabilities =
-      more.log_probabilities && (predictions.log_probabilities || predictions.fold_sizes.empty());
   extend(predictions.fold_sizes, more.fold_sizes);
   extend(predictions.rows, more.rows);
   extend(predictions.groups, more.groups);

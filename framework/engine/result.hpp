@@ -20,7 +20,10 @@ struct Predictions {
   bool log_probabilities = false;  // what the scores are
 };
 
-// Adds later folds. The scores count as log-probabilities only if both sides' do.
+// Turns log-probabilities into log-odds, which rank rows as plain scores do.
+void drop_probabilities(Predictions& predictions);
+
+// Adds later folds. The scores stay log-probabilities only if both sides' are.
 void append(Predictions& predictions, const Predictions& more);
 
 struct FoldDiagnostic {

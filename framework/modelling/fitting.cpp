@@ -6,18 +6,21 @@
 #include "engine/scoring.hpp"
 #include "modelling/saved_model.hpp"
 
+#include <cleave/memory.hpp>
 #include <cleave/random.hpp>
 
 #include <fmt/format.h>
 #include <tbb/global_control.h>
 
 #include <algorithm>
+#include <fstream>
 
 namespace cleave {
 namespace {
 
 constexpr std::size_t most_features_with_moments = 20;
 constexpr std::size_t most_trace_bytes = 1U << 30U;
+constexpr std::string_view trace_header = "step,function,iteration,row,criterion,w0";
 
 // A dataset's grid on its validation makes no difference to a fit, so its family name will do.
 bool is_named(const DatasetSpec& spec, const std::string& name) {
@@ -43,14 +46,37 @@ const Spec& named_spec(const std::vector<Spec>& specs, const std::string& name, 
       fmt::format("{}{}--{} takes {}", hint, hint.empty() ? "" : " ", kind, listed(names, 20)));
 }
 
-std::vector<std::filesystem::path> input_files(const Experiment& experiment, const Component& source) {
-  std::vector<std::filesystem::path> files{experiment.path};
-  for (std::size_t i = 0; i < source.values.size(); ++i) {
-    const Value& value = source.values[i].second;
-    if (source.plugin->parameters[i].type == Parameter::Type::path && value.is_text())
-      files.emplace_back(value.text());
+// Whether a file holds something that does not begin as `start`.
+bool holds_other_content(const std::filesystem::path& path, std::string_view start) {
+  if (!std::filesystem::is_regular_file(path) || std::filesystem::is_empty(path)) return false;
+  std::string found(start.size(), ' ');
+  std::ifstream(path, std::ios::binary).read(found.data(), static_cast<std::streamsize>(found.size()));
+  return found != start;
+}
+
+// A slip of the keyboard must not replace data or results.
+void check_fit_outputs(const Experiment& experiment, const FitRequest& request) {
+  check_output_file(request.output, {experiment.path});
+  if (request.output.extension() != ".json" &&
+      holds_other_content(request.output, "{\n \"format\": \"cleave-model\"")) {
+    throw InputError({request.output.string()}, "exists, and is not a model", "choose another name");
   }
-  return files;
+  if (request.trace.empty()) return;
+  check_output_file(request.trace, {request.output});
+  if (holds_other_content(request.trace, trace_header))
+    throw InputError({request.trace.string()}, "exists, and is not a trace", "choose another name");
+}
+
+// Why no candidate suits the data or the memory, or "" if one does.
+std::string obstacle(const Method& method, const Shape& shape, std::optional<std::size_t> budget) {
+  const std::size_t limit = std::min(budget.value_or(SIZE_MAX), memory_limit());
+  for (const ChainLearner& candidate : method.candidates()) {
+    if (!infeasibility(*candidate.classifier(), shape).empty()) continue;
+    const std::size_t need = candidate.classifier()->memory(shape);
+    if (need > limit)
+      return fmt::format("it needs {} MiB of memory, and may use {} MiB", need >> 20U, limit >> 20U);
+  }
+  return infeasibility(method, shape);
 }
 
 // The steps of an iterative fit as CSV.
@@ -72,7 +98,7 @@ class TraceTable {
   std::size_t steps() const { return steps_; }
 
   std::string csv() const {
-    std::string header = "step,function,iteration,row,criterion,w0";
+    std::string header(trace_header);
     for (std::size_t j = 1; j <= width_; ++j) header += fmt::format(",w{}", j);
     return header + "\n" + lines_;
   }
@@ -134,17 +160,14 @@ void fit_and_save(const Experiment& experiment, const Registry& registry, const 
                   std::ostream& notes) {
   const DatasetSpec& dataset = named_spec(experiment.datasets, request.dataset, "dataset", experiment);
   const MethodSpec& spec = named_spec(experiment.methods, request.method, "method", experiment);
-  std::vector<std::filesystem::path> inputs = input_files(experiment, dataset.source);
-  check_output_file(request.output, inputs);
-  inputs.push_back(request.output);
-  if (!request.trace.empty()) check_output_file(request.trace, inputs);
+  check_fit_outputs(experiment, request);
 
   const Method method(spec, experiment.tuning, registry);
   const LoadedTable loaded(dataset.source, true);
   for (const std::string& note : loaded.table.notes) notes << visible(dataset.family + ": " + note) << '\n';
   const std::vector<RowId> rows = validated_rows(loaded.table, {});
   if (method.is_tuned()) check_metric(experiment.tuning.metric, dataset.name, loaded.table.classes.size());
-  if (const std::string problem = infeasibility(method, shape_of(loaded.table, rows.size()));
+  if (const std::string problem = obstacle(method, shape_of(loaded.table, rows.size()), experiment.memory);
       !problem.empty()) {
     throw InputError(spec.where,
                      fmt::format("method '{}' on dataset '{}': {}", spec.name, dataset.name, problem));

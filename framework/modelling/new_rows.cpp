@@ -9,10 +9,11 @@
 namespace cleave {
 
 NewRows::NewRows(const ModelAndRows& files, const Registry& registry, std::ostream& notes)
-    : saved(SavedModel::read(files.model, registry)),
+    : file(files.rows.string()),
+      saved(SavedModel::read(files.model, registry)),
       table(load_table_like(*dataset_for_file(files.rows, files.settings, registry).create<Dataset>(),
                             saved.encoding)) {
-  for (const std::string& note : table.notes) notes << visible(files.rows.string() + ": " + note) << '\n';
+  for (const std::string& note : table.notes) notes << visible(file + ": " + note) << '\n';
   std::vector<ClassId> renumbered;
   for (const std::string& name : table.classes) {
     const auto found = std::find(saved.classes.begin(), saved.classes.end(), name);

@@ -14,6 +14,7 @@ struct NewRows {
   // How many rows to handle at a time.
   std::size_t block() const { return std::clamp<std::size_t>(65536 / saved.features.size(), 16, 2048); }
 
+  std::string file;
   SavedModel saved;
   Table table;
 };

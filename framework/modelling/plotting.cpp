@@ -26,7 +26,8 @@ struct Plane {
   const Model* decider = nullptr;  // of points in the plane, if they determine the class
 };
 
-// Classes for the rows: their labels where the file has them, else the model's predictions.
+// Classes for the rows: their labels where the file has any that the model knows, else the model's
+// predictions.
 struct RowClasses {
   std::vector<ClassId> shown;
   std::vector<ClassId> predicted;
@@ -39,7 +40,9 @@ RowClasses classes_of_rows(const NewRows& data) {
     const std::vector<ClassId> decided = data.saved.decide(data.saved.model->scores(rows));
     classes.predicted.insert(classes.predicted.end(), decided.begin(), decided.end());
   }
-  classes.shown = data.table.labels.empty() ? classes.predicted : data.table.labels;
+  const std::vector<ClassId>& labels = data.table.labels;
+  const bool knows_none = std::all_of(labels.begin(), labels.end(), [](ClassId k) { return k == no_class; });
+  classes.shown = knows_none ? classes.predicted : labels;
   return classes;
 }
 

@@ -81,8 +81,8 @@ PredictedBlock predict_block(const NewRows& data, const ShownColumns& columns,
   const arma::mat scores = data.saved.model->scores(rows);
   if (!scores.is_finite()) {
     const auto row = static_cast<RowId>(first + arma::uvec(arma::find_nonfinite(scores))[0] / scores.n_rows);
-    throw InputError(fmt::format("row {} is too far out for the model: its score is not finite",
-                                 data.table.row_number(row)));
+    throw InputError({data.file}, fmt::format("row {} is too far out for the model: its score is not finite",
+                                              data.table.row_number(row)));
   }
   const std::vector<ClassId> decided = data.saved.decide(scores);
   const arma::mat values = columns.values(rows, scores);

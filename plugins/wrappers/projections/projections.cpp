@@ -20,7 +20,7 @@ class PrincipalComponents : public Wrapper {
       : components_(parameters.value(
             {.name = "components",
              .fallback = "all",
-             .range = positive,
+             .range = {0, max_matrix_side, true},
              .words = {"all"},
              .help = "How many directions, or, below 1, the share of the variance to keep"})) {
     if (is_count() && components_.number() != std::floor(components_.number())) {

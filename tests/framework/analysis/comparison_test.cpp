@@ -39,6 +39,19 @@ TEST_CASE("folds get the corrected t-test, with a and b in name order and better
   CHECK_THAT(study.cleave({"compare", "--rope", "0.2"}).out, Contains("practically equal (within 0.2)"));
 }
 
+TEST_CASE("copies of one grouped holdout are not taken for evidence") {
+  const Scratch folder;
+  std::string table = "x,subject,class\n";
+  for (int row = 0; row < 40; ++row)
+    table += std::to_string(row % 2 * 50 + row) + (row < 12 ? ",p," : ",q,") + (row % 2 == 0 ? "a\n" : "b\n");
+  folder.write("d.csv", table);
+  folder.write("e.yaml",
+               "datasets: {d: {path: d.csv, group: subject}}\nmethods: {a: fisher, b: majority}\nvalidation: "
+               "{holdout: {repeats: 5}}");
+  REQUIRE(folder.cleave({"run", "e.yaml"}).status == 0);
+  CHECK_THAT(folder.cleave({"compare"}).err, Contains("every repeat tests the same rows"));
+}
+
 TEST_CASE("identical scores are called identical") {
   StoredStudy study({"a", "b"});
   for (const char* name : {"d", "e"}) {

@@ -121,6 +121,27 @@ TEST_CASE("no split divides a group, and the folds stay close to stratified") {
   CHECK_THROWS_AS(draw_splits({.folds = 41}, rows.population(), seed), Infeasible);
 }
 
+TEST_CASE("repeats differ even when a few groups have one best balance") {
+  Random random(1);
+  std::vector<ClassId> labels(200);
+  std::vector<std::uint32_t> groups(200);
+  for (std::uint32_t row = 0; row < 200; ++row) {
+    labels[row] = random.below(3) == 0 ? 1 : 0;
+    groups[row] = row % 12;
+  }
+  const Rows rows(labels, groups);
+  const Scheme scheme = GENERATE(Scheme::holdout, Scheme::kfold);
+  std::set<std::set<std::vector<RowId>>> partitions;
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    const Parts parts = draw_splits({.scheme = scheme, .folds = 4}, rows.population(), seed).parts;
+    std::set<std::vector<RowId>> partition;
+    for (std::size_t part = 0; part < parts.size(); ++part)
+      partition.emplace(parts[part].begin(), parts[part].end());
+    partitions.insert(partition);
+  }
+  CHECK(partitions.size() >= 16);
+}
+
 TEST_CASE("inner folds shrink to the smallest class") {
   CHECK(inner_validation({.folds = 5}, Rows({0, 0, 0, 0, 0, 0, 1, 1, 1}).population()).folds == 3);
   CHECK(inner_validation({.folds = 5}, Rows({0, 0, 0, 0, 0, 0, 1}).population()).folds == 2);

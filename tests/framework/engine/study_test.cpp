@@ -3,6 +3,7 @@
 #include <catch2/catch.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace cleave::engine_test {
@@ -90,6 +91,28 @@ TEST_CASE("a class absent from a training set is never predicted there") {
       reuse)[0]);
   CHECK(all.predicted == std::vector<ClassId>{0, 0, 0, 2, 2, 2, 2});
   CHECK(all.scores[3 * 3 + 1] == -HUGE_VAL);
+}
+
+TEST_CASE("tuning on a class-averaged metric works where the training set lacks a class") {
+  const testing::Scratch folder;
+  Blobs{}.write(folder);
+  folder.write("d.csv", folder.read("d.csv") + "1,2,3,4,a_rare_one\n");
+  const std::string metric = GENERATE("macro_f1", "roc_auc");
+  const Results results = compute_all(
+      folder,
+      "datasets: {d: d.csv}\nmethods: {m: {fisher: {shrinkage: {tune: [0, 0.5]}}}}\ntuning: {metric: " +
+          metric + "}");
+  CHECK(joined(results[0]).rows.size() == 91);
+}
+
+TEST_CASE("folds with and without probabilities pool as log-odds") {
+  const Predictions plain{{1}, {1}, {}, {0}, {0}, {0.5, -0.5}, false};
+  const Predictions probable{{1}, {2}, {}, {1}, {1}, {std::log(0.2), std::log(0.8)}, true};
+  const bool plain_first = GENERATE(true, false);
+  Predictions all = plain_first ? plain : probable;
+  append(all, plain_first ? probable : plain);
+  CHECK_FALSE(all.log_probabilities);
+  CHECK(all.scores.at(plain_first ? 3 : 1) == Approx(std::log(4) / 2));
 }
 
 TEST_CASE("a key follows the content, and not names or the number of repeats") {

@@ -96,7 +96,11 @@ TEST_CASE("a failed or misdirected fit harms no file") {
   fit_on(folder, unit_square, "mse");
   const std::string saved = folder.read("m.json");
   CHECK(folder.cleave({"fit", "e.yaml", "-o", "./d.csv"}).status == 2);
+  CHECK(folder.cleave({"fit", "e.yaml", "-o", "new.json", "--trace", "d.csv"}).status == 2);
   CHECK(folder.read("d.csv") == unit_square);
+  folder.write("small.yaml",
+               "datasets: {d: {synthetic: {rows: 400, features: 300}}}\nmethods: {m: mse}\nmemory: 1M");
+  CHECK_THAT(folder.cleave({"fit", "small.yaml", "-o", "m.json"}).err, Contains("may use 1 MiB"));
   CHECK_THAT(folder.cleave({"fit", "e.yaml", "--method", "n", "-o", "m.json"}).err,
              Contains("no method 'n'"));
   folder.write("d.csv", "x,class\n1e200,a\n-1e200,a\n1,b\n2,b\n");

@@ -186,6 +186,18 @@ TEST_CASE("the multiclass wrappers follow their parts' votes, and reject the und
   CHECK(classes_by("[one_vs_rest, mse]", data, rows) == classes_by("mse", data, rows));
 }
 
+TEST_CASE("a row midway between two classes goes to the earlier, whatever the rounding") {
+  const Data line{arma::mat{{2, 4, 6, 8, 10, 12}}, {0, 0, 1, 1, 2, 2}};
+  CHECK(classes_by("fisher", line, arma::mat{{5, 9}}) == std::vector<ClassId>{0, 1});
+}
+
+TEST_CASE("an outlier in one class does not make another's shrunk covariance singular") {
+  Data wine = example("wine");
+  wine.rows(1, 0) = 1e12;
+  const ModelPtr model = fit("{gaussian_bayes: {shrinkage: 0.1}}", wine);
+  CHECK_FALSE(model->log_probabilities(model->scores(wine.rows)).is_empty());
+}
+
 TEST_CASE("majority gives the most frequent class, and a tie to the earlier") {
   const arma::mat rows{{1, 2, 3, 4, 5}};
   CHECK(classes_by("majority", {rows, {2, 1, 2, 1, 0}}, rows) == std::vector<ClassId>(5, 1));

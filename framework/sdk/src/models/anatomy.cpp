@@ -30,8 +30,12 @@ struct StageInputs {
   }
 
   arma::mat weights() const {
-    arma::mat result = only_rescales() ? arma::mat(arma::ones(size())) : arma::mat(arma::eye(size(), size()));
-    for (std::size_t i = maps.size(); i > 0; --i) result = maps[i - 1].pull_back(result);
+    const bool ends_dense = !maps.empty() && maps.back().kind() == Affine::Kind::dense;
+    arma::mat result =
+        ends_dense ? maps.back().weights() : arma::mat(size(), only_rescales() ? 1 : size(), arma::fill::eye);
+    if (only_rescales()) result.ones();
+    for (std::size_t i = maps.size() - (ends_dense ? 1 : 0); i > 0; --i)
+      result = maps[i - 1].pull_back(result);
     return result;
   }
 };

@@ -70,9 +70,12 @@ void record_parts(const std::vector<ModelPtr>& parts, Model& model) {
 namespace detail {
 
 arma::mat CombinedModel::scores(const arma::mat& rows) const {
-  arma::mat values(parts_.size(), rows.n_cols);
-  for (std::size_t k = 0; k < parts_.size(); ++k) values.row(k) = two_class_values(parts_[k]->scores(rows));
-  return inner()->scores(values);
+  return score_in_blocks(rows, parts_.size(), [this](const arma::mat& block) {
+    arma::mat values(parts_.size(), block.n_cols);
+    for (std::size_t k = 0; k < parts_.size(); ++k)
+      values.row(k) = two_class_values(parts_[k]->scores(block));
+    return inner()->scores(values);
+  });
 }
 
 std::optional<arma::mat> CombinedModel::known_scores(const Source& source,

@@ -48,6 +48,11 @@ MappedModel::MappedModel(Affine map, ModelPtr inner_model, bool is_projection)
   tail_ = next->tail_;
 }
 
+arma::mat MappedModel::scores(const arma::mat& rows) const {
+  const auto score = [this](const arma::mat& block) { return tail_->scores(folded().apply(block)); };
+  return folded().outputs() <= rows.n_rows ? score(rows) : score_in_blocks(rows, folded().outputs(), score);
+}
+
 Value MappedModel::save() const {
   return Value::Map{
       {"type", is_projection_ ? "projection" : "affine"}, {"map", map_.save()}, {"then", inner()->save()}};
@@ -56,17 +61,11 @@ Value MappedModel::save() const {
 arma::mat ExpandedModel::scores(const arma::mat& rows) const {
   if (rows.n_rows != map_->inputs())
     throw std::invalid_argument("a feature map got the wrong number of features");
-  const std::size_t block = block_rows(map_->outputs());
-  arma::mat result;
-  arma::mat expanded;
-  for (std::size_t first = 0; first < rows.n_cols; first += block) {
-    expanded.set_size(map_->outputs(), std::min<std::size_t>(block, rows.n_cols - first));
-    map_->apply(rows.colptr(first), expanded.n_cols, expanded.memptr());
-    const arma::mat part = inner()->scores(expanded);
-    if (first == 0) result.set_size(part.n_rows, rows.n_cols);
-    result.cols(first, first + expanded.n_cols - 1) = part;
-  }
-  return result;
+  return score_in_blocks(rows, map_->outputs(), [this](const arma::mat& block) {
+    arma::mat expanded(map_->outputs(), block.n_cols, arma::fill::none);
+    map_->apply(block.memptr(), block.n_cols, expanded.memptr());
+    return inner()->scores(expanded);
+  });
 }
 
 Value ExpandedModel::save() const {
@@ -91,6 +90,20 @@ const MappedModel& SpanModel::lifted() const {
         Affine::dense(basis_->lift(map.weights()), basis_->mean(), map.apply(arma::zeros(basis_->rank())));
     return std::make_shared<const MappedModel>(std::move(whole), next->inner(), next->is_projection());
   });
+}
+
+arma::mat score_in_blocks(const arma::mat& rows, std::size_t width,
+                          const std::function<arma::mat(const arma::mat&)>& score) {
+  const std::size_t block = block_rows(width);
+  if (rows.n_cols <= block) return score(rows);
+  arma::mat result;
+  for (std::size_t first = 0; first < rows.n_cols; first += block) {
+    const std::size_t last = std::min<std::size_t>(first + block, rows.n_cols) - 1;
+    const arma::mat part = score(rows.cols(first, last));
+    if (first == 0) result.set_size(part.n_rows, rows.n_cols);
+    result.cols(first, last) = part;
+  }
+  return result;
 }
 
 const MappedModel* as_mapped(const Model& model) {

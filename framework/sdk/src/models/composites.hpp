@@ -50,7 +50,7 @@ class Stage : public Model {
 class MappedModel : public Stage {
  public:
   MappedModel(Affine map, ModelPtr inner, bool is_projection);
-  arma::mat scores(const arma::mat& rows) const override { return tail_->scores(folded().apply(rows)); }
+  arma::mat scores(const arma::mat& rows) const override;
   Value save() const override;
 
   const Affine& map() const { return map_; }
@@ -105,6 +105,10 @@ class SpanModel : public Stage {
   std::shared_ptr<const Basis> basis_;
   Lazy<std::shared_ptr<const MappedModel>> lifted_;
 };
+
+// score(rows) in blocks, so that `width` values for each row in between never take much memory.
+arma::mat score_in_blocks(const arma::mat& rows, std::size_t width,
+                          const std::function<arma::mat(const arma::mat&)>& score);
 
 // The model as a MappedModel, if it is one or a SpanModel; else null.
 const MappedModel* as_mapped(const Model& model);

@@ -5,16 +5,22 @@
 #include <cmath>
 
 namespace cleave {
+namespace {
+
+// Scores that differ only in their last bits are a tie, as symmetric textbook examples give them.
+double above_rounding(double score) { return score + 4e-15 * std::abs(score); }
+
+}  // namespace
 
 std::vector<ClassId> Model::decide(const arma::mat& scores) const {
   std::vector<ClassId> classes(scores.n_cols);
   for (std::size_t i = 0; i < scores.n_cols; ++i) {
     const double* column = scores.colptr(i);
     ClassId best = scores.n_rows == 1 && column[0] > 0 ? 1 : 0;
-    double largest = column[0];
+    double to_beat = above_rounding(column[0]);
     for (std::size_t k = 1; k < scores.n_rows; ++k) {
-      best = column[k] > largest ? static_cast<ClassId>(k) : best;
-      largest = std::max(largest, column[k]);
+      best = column[k] > to_beat ? static_cast<ClassId>(k) : best;
+      to_beat = std::max(to_beat, above_rounding(column[k]));
     }
     classes[i] = best;
   }

@@ -49,7 +49,8 @@ Covariance factor_covariance(const arma::mat& scatter, double rows, double amoun
   const double target = amount * arma::trace(scatter) / rows / static_cast<double>(scales.original_count);
   arma::vec diagonal(scatter.n_rows, arma::fill::value(target));
   // Shrinking makes the matrix definite whatever the spread between classes, unless it has none itself.
-  const bool is_shrunk = target > 1e-16 * amount * arma::mean(scales.variances);
+  const bool is_shrunk =
+      amount > 0 && arma::any(scatter.diag() > 1e-14 * rows * scales.variances && scales.variances > 0);
   const arma::vec reference =
       is_shrunk ? arma::vec((weight * scatter.diag() + target) % arma::sign(scales.variances))
                 : scales.variances;
