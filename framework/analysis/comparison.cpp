@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 namespace cleave {
 namespace {
@@ -42,11 +43,39 @@ void test_pairs(PairFamily& family, const Evidence& evidence, bool higher_is_bet
   for (std::size_t i = 0; i < p.size(); ++i) family.pairs[i].p_holm = p[i];
 }
 
+// With few groups, repeats draw the same split again. A copy is no new evidence, so it is counted once.
+std::vector<std::size_t> distinct_folds(const Board& board, std::size_t method) {
+  const PlannedDataset& data = board.data();
+  std::vector<std::size_t> folds(fold_count(data));
+  std::iota(folds.begin(), folds.end(), 0);
+  if (data.groups.empty()) return folds;
+  std::set<Hash> seen;
+  std::vector<bool> is_copy;
+  for (std::uint32_t repeat = 1; repeat <= data.repeats; ++repeat) {
+    const Predictions predictions = board.reader().predictions(board.series(method), repeat).value();
+    std::span<const std::uint32_t> rows = predictions.rows;
+    for (const std::size_t size : predictions.fold_sizes) {
+      is_copy.push_back(!seen.insert(Hasher().add_array(rows.first(size)).digest()).second);
+      rows = rows.subspan(size);
+    }
+  }
+  std::erase_if(folds, [&](std::size_t fold) { return is_copy.at(fold); });
+  return folds;
+}
+
 void test_folds(DatasetComparison& result, double rope) {
   const Board& board = *result.board;
+  const std::vector<std::size_t> folds = distinct_folds(board, result.methods.front());
+  if (folds.size() < 2) {
+    result.refusal = "the groups are so few that every repeat tests the same rows; use leave_one_out";
+    return;
+  }
   Evidence evidence;
   for (const std::size_t method : result.methods) {
-    evidence.push_back(std::move(board.reader().fold_values(board.series(method))[board.metric()]));
+    const std::vector<double> values =
+        std::move(board.reader().fold_values(board.series(method))[board.metric()]);
+    std::vector<double>& kept = evidence.emplace_back();
+    for (const std::size_t fold : folds) kept.push_back(values.at(fold));
   }
   const bool higher = board.higher_is_better();
   test_pairs(result, evidence, higher, [&](PairResult& pair, const std::vector<double>& differences) {
@@ -109,20 +138,6 @@ std::string why_left_out(const Board& board, std::size_t method) {
   return std::isinf(score.value) ? board.metric_name() + " is infinite" : "";
 }
 
-// A few groups may allow only one split. Its copies have no spread, which a t-test would take for certainty.
-bool repeats_one_holdout(const Board& board, std::size_t method) {
-  const PlannedDataset& data = board.data();
-  if (data.scheme != Validation::Scheme::holdout || data.groups.empty()) return false;
-  const auto rows = [&](std::uint32_t repeat) {
-    return board.reader().predictions(board.series(method), repeat).value().rows;
-  };
-  const std::vector<std::uint32_t> first = rows(1);
-  for (std::uint32_t repeat = 2; repeat <= data.repeats; ++repeat) {
-    if (rows(repeat) != first) return false;
-  }
-  return true;
-}
-
 DatasetComparison compare_on(const Board& board, double rope) {
   DatasetComparison result;
   result.board = &board;
@@ -140,8 +155,6 @@ DatasetComparison compare_on(const Board& board, double rope) {
     for (const std::string& line : result.left_out) result.refusal += fmt::format(" ({})", line);
   } else if (is_single_test(board.data())) {
     test_rows(result);
-  } else if (repeats_one_holdout(board, result.methods.front())) {
-    result.refusal = "the groups are so few that every repeat tests the same rows; use leave_one_out";
   } else {
     test_folds(result, rope);
   }
