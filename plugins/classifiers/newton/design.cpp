@@ -16,6 +16,10 @@ namespace {
 
 constexpr std::size_t pass_block_rows = 32;
 
+void prefetch_row(const double* row, std::size_t length) {
+  for (std::size_t j = 0; j < std::min<std::size_t>(length, 128); j += 8) __builtin_prefetch(row + j);
+}
+
 PaddedRows padded_columns(const arma::mat& columns) {
   PaddedRows rows(columns.n_cols, columns.n_rows);
   for (std::size_t c = 0; c < columns.n_cols; ++c) std::copy_n(columns.colptr(c), columns.n_rows, rows[c]);
@@ -23,11 +27,18 @@ PaddedRows padded_columns(const arma::mat& columns) {
 }
 
 // Points `starts` at entrywise squares of their rows, kept in `squares`.
-void square_rows(std::span<const double*> starts, PaddedRows& squares) {
+CLEAVE_VECTORIZED void square_rows(std::span<const double*> starts, PaddedRows& squares) {
   for (std::size_t i = 0; i < starts.size(); ++i) {
-    for (std::size_t j = 0; j < squares.length(); ++j) squares[i][j] = starts[i][j] * starts[i][j];
+    const double* __restrict row = starts[i];
+    double* __restrict out = squares[i];
+    for (std::size_t j = 0; j < squares.stride(); ++j) out[j] = row[j] * row[j];
     starts[i] = squares[i];
   }
+}
+
+CLEAVE_VECTORIZED void scale_row(const double* __restrict row, double factor, std::size_t length,
+                                 double* __restrict out) {
+  for (std::size_t j = 0; j < length; ++j) out[j] = factor * row[j];
 }
 
 // Moves the rows whose one value is not 0 to the front, and gives those.
@@ -135,9 +146,8 @@ arma::mat Design::scatter(Positions rows, std::span<const double> weights) const
   for (std::size_t first = 0; first < rows.size(); first += block_rows) {
     block.set_size(width(), std::min(block_rows, rows.size() - first));
     for (std::size_t i = 0; i < block.n_cols; ++i) {
-      const double root = std::sqrt(weights[first + i]);
-      const double* row = rows_[rows[first + i]];
-      std::transform(row, row + width(), block.colptr(i), [root](double z) { return root * z; });
+      prefetch_row(rows_[rows[std::min(first + i + 8, rows.size() - 1)]], width());
+      scale_row(rows_[rows[first + i]], std::sqrt(weights[first + i]), width(), block.colptr(i));
     }
     total += block * block.t();
   }

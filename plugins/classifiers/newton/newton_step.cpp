@@ -17,7 +17,7 @@ bool factors_fit(std::size_t rows, std::size_t width, std::size_t functions) {
 
 // Enough rows to estimate a block of the Hessian, or as many as a pass would pay for.
 double rows_for_factor(std::size_t rows, std::size_t width) {
-  return static_cast<double>(std::max({8 * width, 8 * rows / width, std::size_t{1000}}));
+  return static_cast<double>(std::max({8 * width, 4 * rows / width, std::size_t{1000}}));
 }
 
 struct WeightedRows {
@@ -89,17 +89,20 @@ double NewtonSteps::passes_to_factor(std::size_t active, std::size_t functions) 
 bool NewtonSteps::factor(const arma::mat& diagonals, Positions active) {
   const double wanted = rows_for_factor(active.size(), design_.width());
   const bool exact = diagonals.n_rows == 1 && static_cast<double>(active.size()) <= wanted;
-  if (!exact) diagonal_ = design_.sum_squared_rows(diagonals, active);
+  arma::mat true_diagonal;
   const arma::vec totals = arma::sum(diagonals, 1);
   factors_.clear();
   for (std::size_t f = 0; f < diagonals.n_rows; ++f) {
     const WeightedRows drawn = draw_rows(diagonals, f, active, exact ? 0 : totals(f) / wanted);
     arma::mat block = design_.scatter(drawn.rows, drawn.weights);
-    for (std::size_t j = 0; j < block.n_rows; ++j) {
-      // The rows drawn may miss those in which a rare feature occurs.
-      if (!exact) block(j, j) = std::max(block(j, j), diagonal_(j, f) / 2);
-      block(j, j) += damped_penalty_(j);
-    }
+    // The rows drawn may miss those in which a rare feature occurs. Features have unit variance, so a small
+    // entry gives that away, and only then is the true diagonal worth a pass.
+    const bool may_lack_rows = !exact && arma::any(arma::vec(block.diag()).head(design_.width() - 1) <
+                                                   0.1 * totals(f) * arma::sign(design_.scales()));
+    if (may_lack_rows && true_diagonal.is_empty())
+      true_diagonal = design_.sum_squared_rows(diagonals, active);
+    if (may_lack_rows) block.diag() = arma::max(block.diag(), true_diagonal.col(f) / 2);
+    block.diag() += damped_penalty_;
     factors_.push_back(factor_with_damping(std::move(block)));
   }
   passes_since_factoring_ = 0;

@@ -10,7 +10,7 @@
 namespace cleave {
 namespace {
 
-constexpr std::align_val_t row_alignment{64};
+constexpr std::size_t row_alignment = 64;
 
 std::size_t padded_length(std::size_t length) { return (length + 7) / 8 * 8; }
 
@@ -21,13 +21,22 @@ void ask_for_large_pages(void* start, std::size_t bytes) {
     madvise(start, bytes / large_page * large_page, MADV_HUGEPAGE);
 }
 
+// Aligned by hand: malloc cannot fit an aligned block into the gap that an equal one left, so the heap
+// would grow with every fold. The byte before the numbers says how far back the block starts.
+double* allocate_rows(std::size_t bytes) {
+  auto* block = static_cast<unsigned char*>(::operator new(bytes + row_alignment));
+  const std::size_t skipped = row_alignment - reinterpret_cast<std::uintptr_t>(block) % row_alignment;
+  block[skipped - 1] = static_cast<unsigned char>(skipped);
+  return reinterpret_cast<double*>(block + skipped);
+}
+
 }  // namespace
 
 PaddedRows::PaddedRows(std::size_t count, std::size_t length)
     : count_(count),
       length_(length),
       stride_(padded_length(length)),
-      numbers_(static_cast<double*>(::operator new(bytes(count, length), row_alignment))) {
+      numbers_(allocate_rows(bytes(count, length))) {
   ask_for_large_pages(numbers_.get(), bytes(count, length));
   std::fill_n(numbers_.get(), count_ * stride_, 0.0);
 }
@@ -51,6 +60,9 @@ void PaddedRows::gather(const Sample& sample, std::span<const std::uint32_t> pos
   }
 }
 
-void PaddedRows::Release::operator()(double* numbers) const { ::operator delete(numbers, row_alignment); }
+void PaddedRows::Release::operator()(double* numbers) const {
+  auto* start = reinterpret_cast<unsigned char*>(numbers);
+  ::operator delete(start - start[-1]);
+}
 
 }  // namespace cleave
