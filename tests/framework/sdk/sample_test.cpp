@@ -128,6 +128,19 @@ TEST_CASE("a missing number takes the mean of the training rows alone") {
   CHECK(relative_gap(training.gather(std::array<RowId, 1>{5}), arma::vec{4, 6}) == 0);
 }
 
+TEST_CASE("a sample can be relabelled, or drawn from with repeats") {
+  Random random(5);
+  const arma::mat values = normal_matrix(3, 6, random);
+  const Sample sample(values, {0, 0, 0, 1, 1, 1});
+  const Sample relabelled = sample.relabel(std::array{2, 0, 1, 1, 0, 2});
+  CHECK(relative_gap(relabelled.class_means().col(2), (values.col(0) + values.col(5)) / 2) < 1e-14);
+  check_moments(relabelled);
+  const Sample drawn = sample.subset(std::array<std::uint32_t, 5>{4, 0, 4, 2, 3});
+  CHECK(drawn.labels() == std::vector<ClassId>{1, 0, 1, 0, 1});
+  check_moments(drawn);
+  CHECK_THROWS(sample.subset(std::array<std::uint32_t, 2>{0, 1}));
+}
+
 TEST_CASE("a class with no training row is left out of the sample") {
   const TrainingSet training(LabelledRows(table_of(arma::mat{{1, 2, 3, 4, 5, 6}}, 3), true), {0, 1, 4, 5}, 0);
   CHECK(training.classes() == std::vector<ClassId>{0, 2});
