@@ -1,6 +1,7 @@
 #include "ho_kashyap.hpp"
 #include "solver.hpp"
 
+#include <cleave/covariance.hpp>
 #include <cleave/entry.hpp>
 
 namespace cleave::newton {
@@ -55,6 +56,21 @@ class MinErrors : public TwoClassMethod {
   Solver solver_;
 };
 
+// Fisher's discriminant estimates the same log-odds, from moments that the folds share. On a large table,
+// starting there saves the first steps.
+arma::mat fisher_weights(const Design& design) {
+  const Sample& sample = design.standardized();
+  if (sample.size() < 100 * sample.features() || sample.features() > 2048) return {};
+  const Covariance covariance = shrunk_covariance(sample.within_scatter(), static_cast<double>(sample.size()),
+                                                  1e-3, sample, sample.features());
+  const arma::mat means = sample.centred_means();
+  arma::mat weights = covariance.factor.solve(means);
+  weights =
+      arma::join_cols(weights, arma::log(sample.class_counts()).t() - 0.5 * arma::sum(means % weights, 0));
+  if (sample.classes() == 2) return weights.col(1) - weights.col(0);
+  return weights.each_col() - arma::vec(arma::mean(weights, 1));
+}
+
 // Minimises |W|^2 / 2 + c sum cross-entropy: one function for two classes, else the softmax of K.
 class Logistic : public Classifier {
  public:
@@ -64,10 +80,11 @@ class Logistic : public Classifier {
 
   ModelPtr fit(const Sample& sample) const override {
     const Design design(sample);
-    const Problem problem =
+    Problem problem =
         sample.classes() == 2
             ? Problem{.loss = logistic_loss(class_signs(design, 1)), .c = c_, .first_class = 1}
             : Problem{.loss = softmax_loss(sample.labels()), .c = c_, .functions = sample.classes()};
+    problem.guess = fisher_weights(design);
     const Solution solution = solver_.minimize(design, problem);
     ModelPtr model = design.model(solution.weights, Scores::log_odds);
     solution.record_in(*model);

@@ -97,6 +97,10 @@ Solution Solver::minimize(const Design& design, const Problem& problem) const {
   NewtonSteps steps(design, objective.penalty());
   Iterate point =
       objective.at(arma::mat(design.width(), problem.functions), arma::mat(problem.functions, design.size()));
+  if (!problem.guess.is_empty()) {
+    const double descent = -arma::dot(point.loss.slopes, design.values(problem.guess));
+    if (descent > 0) point = objective.search_line(point, problem.guess, descent);
+  }
   Solution solution;
   double promise = 1;  // the share of the objective that the last step set out to remove
   while (!solution.converged && solution.iterations < max_iterations_) {

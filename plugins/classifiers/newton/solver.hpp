@@ -13,6 +13,7 @@ struct Problem {
   std::optional<double> c{};
   ClassId first_class = 0;  // the class that the first function stands for
   std::size_t functions = 1;
+  arma::mat guess{};  // weights to search towards before the first step, if any
 };
 
 struct Solution {

@@ -198,6 +198,15 @@ TEST_CASE("an outlier in one class does not make another's shrunk covariance sin
   CHECK_FALSE(model->log_probabilities(model->scores(wine.rows)).is_empty());
 }
 
+TEST_CASE("logistic reaches its minimum from Fisher's weights on a tall table") {
+  const Data data = blobs(900, 3, GENERATE(2U, 3U), 11);
+  const ModelPtr model = fit("logistic", data);
+  arma::mat errors = arma::exp(model->log_probabilities(model->scores(data.rows)));
+  for (std::size_t i = 0; i < data.labels.size(); ++i) errors(data.labels[i], i) -= 1;
+  const arma::mat weights = coefficients(*model, 3).head_rows(3);
+  CHECK(largest_gap(data.rows * errors.tail_rows(weights.n_cols).t(), -weights) < 1e-2);
+}
+
 TEST_CASE("majority gives the most frequent class, and a tie to the earlier") {
   const arma::mat rows{{1, 2, 3, 4, 5}};
   CHECK(classes_by("majority", {rows, {2, 1, 2, 1, 0}}, rows) == std::vector<ClassId>(5, 1));
