@@ -38,4 +38,11 @@ void append(Predictions& predictions, const Predictions& more) {
   extend(predictions.scores, more.scores);
 }
 
+Result failed_result(Result::Status status, std::string message) {
+  Result result;
+  result.status = status;
+  result.message = std::move(message);
+  return result;
+}
+
 }  // namespace cleave

@@ -54,4 +54,6 @@ struct Result {
   Predictions predictions;                  // none for permutations
 };
 
+Result failed_result(Result::Status status, std::string message);
+
 }  // namespace cleave

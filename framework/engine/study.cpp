@@ -28,25 +28,19 @@ class GuardedTask : public Task {
       : study_(study), dataset_(dataset), batch_(study.plan.datasets.at(dataset).batches.at(batch)) {}
 
   Result compute(std::size_t method) const final {
-    const auto failed = [](Result::Status status, std::string message) {
-      Result result;
-      result.status = status;
-      result.message = std::move(message);
-      return result;
-    };
     try {
       return compute_or_throw(study_.methods.at(method));
     } catch (const Infeasible& problem) {
       const Experiment& experiment = study_.experiment;
       const bool is_grid_point =
           !experiment.methods[method].grid_point.empty() || !experiment.datasets[dataset_].grid_point.empty();
-      return failed(is_grid_point ? Result::Status::skipped : Result::Status::error, problem.what());
+      return failed_result(is_grid_point ? Result::Status::skipped : Result::Status::error, problem.what());
     } catch (const std::bad_alloc&) {
-      return failed(Result::Status::out_of_memory, "the fit ran out of memory");
+      return failed_result(Result::Status::out_of_memory, "the fit ran out of memory");
     } catch (const std::exception& problem) {
-      return failed(Result::Status::error, problem.what());
+      return failed_result(Result::Status::error, problem.what());
     } catch (...) {
-      return failed(Result::Status::error, "the fit threw something that is not a std::exception");
+      return failed_result(Result::Status::error, "the fit threw something that is not a std::exception");
     }
   }
 

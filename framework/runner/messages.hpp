@@ -33,13 +33,6 @@ struct Computed {
   PackedResult result;
 };
 
-inline Result failed_result(Result::Status status, std::string message) {
-  Result result;
-  result.status = status;
-  result.message = std::move(message);
-  return result;
-}
-
 // The first message to a worker.
 struct Assignment {
   std::string config_path;
