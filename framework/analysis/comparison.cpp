@@ -2,7 +2,7 @@
 
 #include "analysis/remarks.hpp"
 #include "analysis/selection.hpp"
-#include "analysis/text.hpp"
+#include "output/text.hpp"
 
 #include <cleave/errors.hpp>
 #include <cleave/parallel.hpp>

@@ -1,8 +1,8 @@
 #include "analysis/comparison_data.hpp"
 
 #include "analysis/conclusions.hpp"
-#include "analysis/table_formats.hpp"
-#include "store/json.hpp"
+#include "output/json.hpp"
+#include "output/table_formats.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "analysis/conclusions.hpp"
 
-#include "analysis/text.hpp"
+#include "output/text.hpp"
 
 #include <fmt/core.h>
 

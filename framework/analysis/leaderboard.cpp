@@ -3,7 +3,7 @@
 #include "analysis/ranking.hpp"
 #include "analysis/remarks.hpp"
 #include "analysis/score_cells.hpp"
-#include "analysis/text.hpp"
+#include "output/text.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/standings.hpp"
-#include "analysis/text_table.hpp"
+#include "output/text_table.hpp"
 #include "store/reader.hpp"
 
 #include <ostream>

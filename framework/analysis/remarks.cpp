@@ -1,6 +1,6 @@
 #include "analysis/remarks.hpp"
 
-#include "analysis/text.hpp"
+#include "output/text.hpp"
 
 #include <cleave/diagnostics.hpp>
 

@@ -1,6 +1,6 @@
 #include "analysis/selection.hpp"
 
-#include "analysis/text.hpp"
+#include "output/text.hpp"
 
 #include <cleave/errors.hpp>
 

@@ -22,12 +22,8 @@ struct Score {
   bool exists() const { return !std::isnan(value); }
 };
 
-inline bool is_resubstitution(const PlannedDataset& data) {
-  return data.scheme == Validation::Scheme::resubstitution;
-}
-inline bool is_leave_one_out(const PlannedDataset& data) {
-  return data.scheme == Validation::Scheme::leave_one_out;
-}
+inline bool is_resubstitution(const PlannedDataset& data) { return data.evidence == Evidence::none; }
+inline bool is_leave_one_out(const PlannedDataset& data) { return data.evidence == Evidence::rows; }
 inline std::size_t fold_count(const PlannedDataset& data) { return std::size_t{data.repeats} * data.folds; }
 
 // One test set, or leave-one-out: the evidence is in the rows, not in how folds vary.

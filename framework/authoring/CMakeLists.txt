@@ -1,5 +1,5 @@
 cleave_add_layer(authoring)
-target_link_libraries(cleave_authoring PUBLIC cleave_analysis cleave_config)
+target_link_libraries(cleave_authoring PUBLIC cleave_output cleave_config)
 
 # The templates are real files, which the tests compile. Here each becomes a {name, text} initialiser.
 file(GLOB templates CONFIGURE_DEPENDS ../templates/*)

@@ -1,8 +1,8 @@
 #include "authoring/catalogue.hpp"
 
-#include "analysis/text.hpp"
 #include "config/declarations.hpp"
 #include "config/values.hpp"
+#include "output/text.hpp"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
-#include "analysis/text.hpp"
+#include "analysis/export.hpp"
 #include "cli/command.hpp"
-#include "runner/export.hpp"
+#include "output/text.hpp"
 
 #include <cleave/errors.hpp>
 

@@ -1,9 +1,9 @@
-#include "analysis/text.hpp"
 #include "command.hpp"
 #include "config/experiment.hpp"
-#include "store/json.hpp"
+#include "output/json.hpp"
+#include "output/text.hpp"
 
-#include <cleave/inspection.hpp>
+#include "tabular/inspection.hpp"
 
 #include <fmt/core.h>
 

@@ -1,5 +1,5 @@
-#include "analysis/text.hpp"
 #include "cli/command.hpp"
+#include "output/text.hpp"
 #include "runner/metric_pool.hpp"
 #include "store/merge.hpp"
 

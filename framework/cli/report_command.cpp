@@ -1,8 +1,8 @@
-#include "analysis/files.hpp"
 #include "analysis/report/report.hpp"
 #include "analysis/report/saving.hpp"
 #include "cli/command.hpp"
 #include "cli/selection_options.hpp"
+#include "output/files.hpp"
 
 #include <iostream>
 

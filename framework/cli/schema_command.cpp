@@ -1,6 +1,6 @@
 #include "authoring/schema.hpp"
 #include "cli/command.hpp"
-#include "store/json.hpp"
+#include "output/json.hpp"
 
 #include <iostream>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "analysis/selection.hpp"
-#include "analysis/text.hpp"
 #include "cli/command.hpp"
+#include "output/text.hpp"
 
 #include <filesystem>
 #include <iostream>

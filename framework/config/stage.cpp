@@ -6,6 +6,7 @@
 #include <cleave/classifier.hpp>
 #include <cleave/dataset.hpp>
 #include <cleave/metric.hpp>
+#include <cleave/splits.hpp>
 
 #include <fmt/core.h>
 

@@ -1,5 +1,7 @@
 #include "conformance/check.hpp"
 
+#include "tabular/load.hpp"
+
 #include <cleave/dataset.hpp>
 #include <cleave/random.hpp>
 

@@ -4,6 +4,7 @@
 #include <cleave/classifier.hpp>
 #include <cleave/dataset.hpp>
 #include <cleave/metric.hpp>
+#include <cleave/splits.hpp>
 
 #include <fmt/core.h>
 

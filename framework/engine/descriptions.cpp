@@ -99,7 +99,10 @@ PlannedDataset describe_dataset(const DatasetSpec& spec, const LoadedDataset& lo
   dataset.notes = table.notes;
   if (dataset.rows < table.rows())
     dataset.notes.emplace_back("the test file is not used; `validation: predefined` would test on it");
-  dataset.scheme = spec.validation.scheme;
+  dataset.scheme = config::validation_schemes()[static_cast<std::size_t>(spec.validation.scheme)].name;
+  if (spec.validation.scheme == Validation::Scheme::leave_one_out) dataset.evidence = Evidence::rows;
+  if (spec.validation.scheme == Validation::Scheme::resubstitution) dataset.evidence = Evidence::none;
+  dataset.origin = table.values.scan().hash;
   dataset.repeats = static_cast<std::uint32_t>(spec.validation.repeats);
   dataset.validation = validation_in_words(spec.validation, table, 0);
   return dataset;

@@ -10,7 +10,7 @@ namespace {
 // when each fraction is the part's share. All the rows together count as one more class.
 class GroupBalance {
  public:
-  GroupBalance(const Population& population, const DenseCodes& groups, const std::vector<double>& shares)
+  GroupBalance(const OldPopulation& population, const DenseCodes& groups, const std::vector<double>& shares)
       : shares_(shares), loads_(groups.count), part_of_(groups.count), members_(shares.size()) {
     const std::vector<std::size_t> sizes = population.class_sizes();
     for (std::size_t i = 0; i < population.rows.size(); ++i) {
@@ -114,7 +114,7 @@ class GroupBalance {
 
 }  // namespace
 
-std::vector<std::uint32_t> balance_groups(const Population& population, const DenseCodes& groups,
+std::vector<std::uint32_t> balance_groups(const OldPopulation& population, const DenseCodes& groups,
                                           const std::vector<double>& shares, Random& random) {
   GroupBalance balance(population, groups, shares);
   balance.place_greedily(random);

@@ -1,5 +1,7 @@
 #include "engine/loaded_dataset.hpp"
 
+#include "tabular/load.hpp"
+
 #include <cleave/dataset.hpp>
 #include <cleave/random.hpp>
 

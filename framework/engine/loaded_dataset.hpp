@@ -25,7 +25,7 @@ class LoadedDataset {
   const LoadedTable& loaded() const { return *loaded_; }
   const Table& table() const { return loaded_->table; }
   const Validation& validation() const { return validation_; }
-  Population population() const { return {table(), table().labels, rows_}; }
+  OldPopulation population() const { return {table(), table().labels, rows_}; }
 
   // A repeat that is drawn on first use, and shared by all who hold it at the same time.
   class SharedRepeat {

@@ -22,13 +22,14 @@ class Measures {
   bool need_scores() const;
 
   // Each metric on each fold, laid out as Result::values.
-  std::vector<double> per_fold(const Predictions& predictions, std::size_t classes) const;
+  std::vector<double> per_fold(const Predictions& predictions, std::size_t classes,
+                               std::span<const double> costs) const;
   // Each metric on all the test rows of one repeat.
   std::vector<double> pooled(const Predictions& predictions, std::size_t classes,
-                             Validation::Scheme scheme) const;
+                             std::span<const double> costs) const;
   // Each metric's mean over all the folds, or over the repeats' pooled values if a fold's is undefined.
   std::vector<double> overall(const std::vector<Predictions>& repeats, std::size_t classes,
-                              Validation::Scheme scheme) const;
+                              std::span<const double> costs) const;
 
  private:
   std::vector<std::unique_ptr<Metric>> metrics_;

@@ -97,7 +97,7 @@ Method::Ranking Method::rank_candidates(const Training& training) const {
       continue;
     }
     for (Predictions& repeat : trials[i].repeats) keep_classes(classes, training.data().classes(), repeat);
-    const double value = measures_.overall(trials[i].repeats, classes.size(), validation_.scheme).front();
+    const double value = measures_.overall(trials[i].repeats, classes.size(), {}).front();
     const double merit = metric_.traits.higher_is_better ? value : -value;
     if (std::isnan(merit) || (best && !(merit > *best + 1e-12))) continue;
     best = merit;

@@ -8,7 +8,7 @@
 namespace cleave {
 namespace {
 
-bool labels_vary_in_a_group(const Population& population) {
+bool labels_vary_in_a_group(const OldPopulation& population) {
   const Factor& groups = population.table.groups;
   std::vector<ClassId> label_of(groups.levels.size(), no_class);
   return std::any_of(population.rows.begin(), population.rows.end(), [&](RowId row) {
@@ -19,7 +19,7 @@ bool labels_vary_in_a_group(const Population& population) {
 
 }  // namespace
 
-LabelShuffler::LabelShuffler(const Population& population, const Validation& validation)
+LabelShuffler::LabelShuffler(const OldPopulation& population, const Validation& validation)
     : labels_(population.labels) {
   const Factor& groups = population.table.groups;
   const bool whole_groups = !groups.empty() && !labels_vary_in_a_group(population);

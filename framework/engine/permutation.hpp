@@ -11,7 +11,7 @@ namespace cleave {
 // groups if labels vary inside one, else between whole groups, and always within each predefined fold.
 class LabelShuffler {
  public:
-  LabelShuffler(const Population& population, const Validation& validation);
+  LabelShuffler(const OldPopulation& population, const Validation& validation);
   std::vector<ClassId> shuffled(std::uint64_t seed) const;
 
  private:

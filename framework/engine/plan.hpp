@@ -4,6 +4,7 @@
 
 #include <cleave/hash.hpp>
 #include <cleave/metric.hpp>
+#include <cleave/splits.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -47,8 +48,9 @@ struct PlannedMethod {
 // Two series of one plan can have the same key.
 struct Series {
   Hash key;
-  std::string skipped;     // why the dataset cannot meet this grid point; empty if it can
-  std::size_t memory = 0;  // bytes that computing one of its results needs
+  std::string skipped;      // why the dataset cannot meet this grid point; empty if it can
+  std::size_t memory = 0;   // bytes that computing one of its results needs
+  std::string tuned_for{};  // the metric that its tuning optimises; empty if it has no `tune`
 };
 
 struct PlannedDataset {
@@ -58,14 +60,22 @@ struct PlannedDataset {
   std::string source;                        // the file, or the plugin's name
   Hash data;
   Hash splits;  // results can be paired only if this and `data` are equal
+  Hash origin;  // equal for datasets read from the same bytes, which are not independent
   std::size_t rows = 0;
   std::size_t features = 0;
   std::vector<std::string> classes;  // the positive class is last
   std::vector<std::size_t> class_rows;
   std::vector<std::string> groups;  // the names that Predictions::groups indexes
   std::vector<std::string> notes;
+  std::vector<std::string> cautions;       // why its scores may flatter: the leaderboard shows them
+  std::vector<std::string> feature_names;  // only if the plan keeps weights
+  std::vector<double> costs;               // as in Table
+  bool weighted = false;
+  std::string no_permutations;  // why the plan's permutation test cannot be made here; empty if it can
 
-  Validation::Scheme scheme = Validation::Scheme::kfold;
+  std::string scheme;  // the split plugin's name
+  Evidence evidence = Evidence::folds;
+  bool ordered = false;    // as in SplitTraits
   std::string validation;  // in words: "10-fold cross-validation, 5 repeats"
   std::uint32_t repeats = 1;
   std::uint32_t folds = 1;  // in each repeat; 1 for holdout, a test file and resubstitution
@@ -97,6 +107,7 @@ struct Plan {
   std::uint64_t seed = 0;
   bool reuse = true;
   bool keeps_scores = false;
+  bool keeps_weights = false;
   std::size_t permutations = 0;
   std::size_t fits = 0;  // of whole chains, tuning and permutations included
   std::vector<PlannedMetric> metrics;

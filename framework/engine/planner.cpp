@@ -10,7 +10,6 @@
 namespace cleave {
 namespace {
 
-using Scheme = Validation::Scheme;
 constexpr std::size_t rows_per_batch = 1024;  // under leave-one-out
 constexpr std::size_t permutations_per_batch = 32;
 constexpr std::size_t most_results = 50'000'000;
@@ -22,7 +21,7 @@ void add_batches(PlannedDataset& dataset, std::size_t permutations) {
                                  static_cast<std::uint32_t>(std::min(size, total - first))});
     }
   };
-  const std::size_t together = dataset.scheme == Scheme::leave_one_out
+  const std::size_t together = dataset.evidence == Evidence::rows
                                    ? std::max<std::size_t>(1, rows_per_batch * dataset.folds / dataset.rows)
                                    : 1;
   for (std::uint32_t repeat = 1; repeat <= dataset.repeats; ++repeat)

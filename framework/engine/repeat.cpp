@@ -10,7 +10,7 @@ Repeat::Repeat(const Table& table, const LabelledRows& data, std::span<const Row
              draw_splits(validation, {table, data.labels(), rows}, derive_seed(seed, number))) {}
 
 Repeat::Repeat(const Table& table, const LabelledRows& data, Validation::Scheme scheme, std::uint64_t seed,
-               Splits splits)
+               OldSplits splits)
     : table_(table),
       scheme_(scheme),
       seed_(seed),

@@ -32,7 +32,7 @@ class Repeat {
 
  private:
   Repeat(const Table& table, const LabelledRows& data, Validation::Scheme scheme, std::uint64_t seed,
-         Splits splits);
+         OldSplits splits);
 
   const Table& table_;
   Validation::Scheme scheme_;

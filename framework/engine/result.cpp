@@ -1,10 +1,34 @@
 #include "engine/result.hpp"
 
-#include <cleave/metric.hpp>
-
 #include <utility>
 
 namespace cleave {
+
+Outcomes outcomes_of(const Predictions& predictions, std::size_t classes, std::span<const double> costs,
+                     std::size_t first, std::size_t count) {
+  const auto slice = [&](const auto& items, std::size_t per_row) {
+    return items.empty() ? std::span(items) : std::span(items).subspan(first * per_row, count * per_row);
+  };
+  return {classes,
+          slice(predictions.truth, 1),
+          slice(predictions.predicted, 1),
+          slice(predictions.scores, classes),
+          predictions.log_probabilities,
+          slice(predictions.weights, 1),
+          costs};
+}
+
+std::vector<Outcomes> outcomes_by_fold(const Predictions& predictions, std::size_t classes,
+                                       std::span<const double> costs) {
+  std::vector<Outcomes> folds;
+  folds.reserve(predictions.fold_sizes.size());
+  std::size_t first = 0;
+  for (const std::size_t count : predictions.fold_sizes) {
+    folds.push_back(outcomes_of(predictions, classes, costs, first, count));
+    first += count;
+  }
+  return folds;
+}
 
 void drop_probabilities(Predictions& predictions) {
   if (!std::exchange(predictions.log_probabilities, false) || predictions.scores.empty()) return;
@@ -31,6 +55,8 @@ void append(Predictions& predictions, const Predictions& more) {
     items.insert(items.end(), added.begin(), added.end());
   };
   extend(predictions.fold_sizes, more.fold_sizes);
+  extend(predictions.majorities, more.majorities);
+  extend(predictions.weights, more.weights);
   extend(predictions.rows, more.rows);
   extend(predictions.groups, more.groups);
   extend(predictions.truth, more.truth);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cleave/diagnostics.hpp>
+#include <cleave/metric.hpp>
 #include <cleave/types.hpp>
 
 #include <cstdint>
@@ -12,13 +13,21 @@ namespace cleave {
 // The test rows of a batch, fold after fold, and in each fold by rising row number.
 struct Predictions {
   std::vector<std::uint32_t> fold_sizes;
+  std::vector<ClassId> majorities;    // for each fold, the heaviest class of its training set
   std::vector<std::uint32_t> rows;    // numbers in the data file, from 1
   std::vector<std::uint32_t> groups;  // empty if the dataset has none
+  std::vector<double> weights;        // likewise
   std::vector<ClassId> truth;
   std::vector<ClassId> predicted;  // no_class where rejected
   std::vector<double> scores;      // if kept, one per class for each row, as in Outcomes
   bool log_probabilities = false;  // what the scores are
 };
+
+// The rows from `first`, as a metric takes them.
+Outcomes outcomes_of(const Predictions& predictions, std::size_t classes, std::span<const double> costs,
+                     std::size_t first, std::size_t count);
+std::vector<Outcomes> outcomes_by_fold(const Predictions& predictions, std::size_t classes,
+                                       std::span<const double> costs);
 
 // Turns log-probabilities into log-odds, which rank rows as plain scores do.
 void drop_probabilities(Predictions& predictions);
@@ -29,6 +38,23 @@ void append(Predictions& predictions, const Predictions& more);
 struct FoldDiagnostic {
   std::uint32_t fold = 1;
   Diagnostic diagnostic;  // a tuned parameter's choice has the key "tuned.<label>"
+};
+
+// The standardised weights of one of a fold's linear functions, without the zeros.
+struct FoldWeights {
+  std::uint32_t fold = 1;
+  ClassId of_class = 0;                 // with two classes, the positive one
+  std::vector<std::uint32_t> features;  // rising indices into PlannedDataset::feature_names
+  std::vector<double> weights;
+};
+
+// How one candidate did in a fold's tuning, where a single number is tuned.
+struct PathPoint {
+  std::uint32_t fold = 1;
+  std::uint32_t position = 1;  // among the candidates
+  double value = 0;
+  double score = 0;     // of the tuning metric
+  double features = 0;  // in use, averaged over the inner folds; NaN unless weights are kept
 };
 
 // One method on one batch.
@@ -51,7 +77,9 @@ struct Result {
   double fit_seconds = 0;  // for the whole batch
   double predict_seconds = 0;
   std::vector<FoldDiagnostic> diagnostics;  // none for permutations
-  Predictions predictions;                  // none for permutations
+  Predictions predictions;                  // likewise
+  std::vector<FoldWeights> weights;         // only if the plan keeps them, and the model is linear
+  std::vector<PathPoint> path;
 };
 
 Result failed_result(Result::Status status, std::string message);

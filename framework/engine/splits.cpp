@@ -34,7 +34,7 @@ Parts parts_of(std::span<const RowId> rows, const Assignment& assignment, std::s
 }
 
 // Shuffles each class's share of `tickets`, which are in class order, and hands them to its rows.
-Assignment deal(const Population& population, const std::vector<std::size_t>& sizes, Assignment tickets,
+Assignment deal(const OldPopulation& population, const std::vector<std::size_t>& sizes, Assignment tickets,
                 Random& random) {
   std::vector<std::size_t> next(sizes.size());
   std::exclusive_scan(sizes.begin(), sizes.end(), next.begin(), std::size_t{0});
@@ -46,7 +46,7 @@ Assignment deal(const Population& population, const std::vector<std::size_t>& si
   return assignment;
 }
 
-Assignment assign_groups(const Population& population, const std::vector<double>& shares, Random& random) {
+Assignment assign_groups(const OldPopulation& population, const std::vector<double>& shares, Random& random) {
   const DenseCodes groups = dense_codes(population.table.groups, population.rows);
   if (groups.count < shares.size()) {
     throw Infeasible(
@@ -56,7 +56,7 @@ Assignment assign_groups(const Population& population, const std::vector<double>
 }
 
 // Dealing folds in turn along the classes keeps them within one row of each other, overall and by class.
-Assignment assign_folds(const Population& population, std::size_t folds, Random& random) {
+Assignment assign_folds(const OldPopulation& population, std::size_t folds, Random& random) {
   const std::size_t rows = population.rows.size();
   if (folds > rows)
     throw Infeasible(fmt::format("{} folds need at least as many rows, but there are {}", folds, rows));
@@ -90,7 +90,7 @@ std::vector<std::size_t> test_quotas(const std::vector<std::size_t>& sizes, doub
 }
 
 // Whole groups join the training side until every class has its rows. Their other rows go unused.
-Assignment assign_groups_per_class(const Population& population, std::size_t wanted, Random& random) {
+Assignment assign_groups_per_class(const OldPopulation& population, std::size_t wanted, Random& random) {
   const DenseCodes groups = dense_codes(population.table.groups, population.rows);
   std::vector<std::vector<std::size_t>> members(groups.count);
   for (std::size_t i = 0; i < groups.codes.size(); ++i) members[groups.codes[i]].push_back(i);
@@ -109,7 +109,7 @@ Assignment assign_groups_per_class(const Population& population, std::size_t wan
   return assignment;
 }
 
-Assignment assign_holdout(const Population& population, const Validation& validation, Random& random) {
+Assignment assign_holdout(const OldPopulation& population, const Validation& validation, Random& random) {
   const std::vector<std::size_t> sizes = population.class_sizes();
   std::vector<std::size_t> quotas = test_quotas(sizes, validation.test_fraction, population.rows.size());
   for (std::size_t k = 0; validation.train_per_class && k < sizes.size(); ++k) {
@@ -134,16 +134,16 @@ Assignment assign_holdout(const Population& population, const Validation& valida
   return deal(population, sizes, std::move(tickets), random);
 }
 
-bool includes_test_file(const Population& population) {
+bool includes_test_file(const OldPopulation& population) {
   return population.rows.back() >= population.table.rows() - population.table.test_rows;
 }
 
-Splits splits_by_code(std::span<const RowId> rows, const Assignment& codes) {
+OldSplits splits_by_code(std::span<const RowId> rows, const Assignment& codes) {
   const std::size_t count = *std::max_element(codes.begin(), codes.end()) + std::size_t{1};
   return {parts_of(rows, codes, count), count};
 }
 
-Splits draw_unchecked(const Validation& validation, const Population& population, Random& random) {
+OldSplits draw_unchecked(const Validation& validation, const OldPopulation& population, Random& random) {
   const std::span<const RowId> rows = population.rows;
   switch (validation.scheme) {
     case Validation::Scheme::kfold:
@@ -152,7 +152,7 @@ Splits draw_unchecked(const Validation& validation, const Population& population
     case Validation::Scheme::holdout:
       return {parts_of(rows, assign_holdout(population, validation, random), 2), 1};
     case Validation::Scheme::predefined: {
-      Splits splits = splits_by_code(rows, predefined_folds(population));
+      OldSplits splits = splits_by_code(rows, predefined_folds(population));
       if (includes_test_file(population)) splits.folds = 1;
       return splits;
     }
@@ -171,7 +171,7 @@ Splits draw_unchecked(const Validation& validation, const Population& population
 
 }  // namespace
 
-std::vector<std::size_t> Population::class_sizes() const {
+std::vector<std::size_t> OldPopulation::class_sizes() const {
   std::vector<std::size_t> sizes(table.classes.size());
   for (const RowId row : rows) ++sizes[labels[row]];
   return sizes;
@@ -194,7 +194,7 @@ std::vector<RowId> validated_rows(const Table& table, const Validation& validati
   return rows;
 }
 
-std::vector<std::uint32_t> predefined_folds(const Population& population) {
+std::vector<std::uint32_t> predefined_folds(const OldPopulation& population) {
   const Table& table = population.table;
   if (includes_test_file(population)) {
     Assignment parts;
@@ -208,9 +208,9 @@ std::vector<std::uint32_t> predefined_folds(const Population& population) {
   return dense_codes(table.folds, population.rows).codes;
 }
 
-Splits draw_splits(const Validation& validation, const Population& population, std::uint64_t seed) {
+OldSplits draw_splits(const Validation& validation, const OldPopulation& population, std::uint64_t seed) {
   Random random(seed);
-  Splits splits = draw_unchecked(validation, population, random);
+  OldSplits splits = draw_unchecked(validation, population, random);
   if (splits.parts[0].empty()) throw Infeasible("the split leaves no row to test");
   if (validation.scheme != Validation::Scheme::resubstitution &&
       splits.parts[0].size() == splits.parts.rows.size()) {
@@ -219,7 +219,7 @@ Splits draw_splits(const Validation& validation, const Population& population, s
   return splits;
 }
 
-Validation inner_validation(Validation validation, const Population& population) {
+Validation inner_validation(Validation validation, const OldPopulation& population) {
   if (validation.scheme != Validation::Scheme::kfold) return validation;
   for (const std::size_t size : population.class_sizes()) {
     if (size > 0) validation.folds = std::min(validation.folds, size);

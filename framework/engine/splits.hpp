@@ -12,7 +12,7 @@
 namespace cleave {
 
 // The rows to split, in rising order, and their labels, which a permutation may have changed.
-struct Population {
+struct OldPopulation {
   const Table& table;
   const std::vector<ClassId>& labels;
   std::span<const RowId> rows;
@@ -21,7 +21,7 @@ struct Population {
 };
 
 // The first `folds` parts are each tested on a model of all the other parts.
-struct Splits {
+struct OldSplits {
   Parts parts;
   std::size_t folds = 1;
 };
@@ -30,13 +30,13 @@ struct Splits {
 std::vector<RowId> validated_rows(const Table& table, const Validation& validation);
 
 // Each row's predefined fold, where a test file is fold 0. Throws Infeasible if there are none.
-std::vector<std::uint32_t> predefined_folds(const Population& population);
+std::vector<std::uint32_t> predefined_folds(const OldPopulation& population);
 
 // One repeat's splits. Throws Infeasible if the rows cannot be split so.
-Splits draw_splits(const Validation& validation, const Population& population, std::uint64_t seed);
+OldSplits draw_splits(const Validation& validation, const OldPopulation& population, std::uint64_t seed);
 
 // The validation as it applies inside a training set: with fewer folds if a class or the groups are too few.
-Validation inner_validation(Validation validation, const Population& population);
+Validation inner_validation(Validation validation, const OldPopulation& population);
 
 // The codes that `rows` have in a factor, renumbered from 0 in their order, and how many there are.
 struct DenseCodes {

@@ -75,7 +75,7 @@ class FoldsTask : public GuardedTask {
     Evaluation evaluation = evaluate(method);
     if (evaluation.failure) std::rethrow_exception(evaluation.failure);
     Result result;
-    result.values = measures().per_fold(evaluation.predictions, classes());
+    result.values = measures().per_fold(evaluation.predictions, classes(), dataset().table().costs);
     result.fit_seconds = evaluation.fit_seconds;
     result.predict_seconds = evaluation.predict_seconds;
     result.diagnostics = std::move(evaluation.diagnostics);
@@ -125,7 +125,7 @@ class PermutationsTask : public GuardedTask {
       result.fit_seconds += evaluation.fit_seconds;
       result.predict_seconds += evaluation.predict_seconds;
     });
-    result.values = measures().overall(repeats, classes(), dataset().validation().scheme);
+    result.values = measures().overall(repeats, classes(), dataset().table().costs);
     return result;
   }
 };

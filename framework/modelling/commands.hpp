@@ -2,8 +2,8 @@
 
 // What `cleave fit`, `predict`, `explain` and `plot` do. Each throws InputError for what the user can fix.
 
-#include "analysis/text_table.hpp"
 #include "config/experiment.hpp"
+#include "output/text_table.hpp"
 
 #include <filesystem>
 #include <ostream>

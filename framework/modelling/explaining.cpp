@@ -1,6 +1,6 @@
-#include "analysis/text.hpp"
 #include "modelling/commands.hpp"
 #include "modelling/saved_model.hpp"
+#include "output/text.hpp"
 
 #include <cleave/anatomy.hpp>
 

@@ -1,10 +1,10 @@
 #include "modelling/commands.hpp"
 
-#include "analysis/files.hpp"
-#include "analysis/text.hpp"
 #include "engine/planner.hpp"
 #include "engine/scoring.hpp"
 #include "modelling/saved_model.hpp"
+#include "output/files.hpp"
+#include "output/text.hpp"
 
 #include <cleave/memory.hpp>
 #include <cleave/random.hpp>

@@ -1,6 +1,8 @@
 #include "modelling/new_rows.hpp"
 
-#include "analysis/text.hpp"
+#include "output/text.hpp"
+
+#include "tabular/load.hpp"
 
 #include <cleave/dataset.hpp>
 

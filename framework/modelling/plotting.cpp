@@ -1,7 +1,7 @@
-#include "analysis/files.hpp"
-#include "analysis/gnuplot.hpp"
 #include "engine/chain.hpp"
 #include "modelling/new_rows.hpp"
+#include "output/files.hpp"
+#include "output/gnuplot.hpp"
 
 #include <cleave/anatomy.hpp>
 #include <cleave/random.hpp>

@@ -1,5 +1,5 @@
-#include "analysis/text.hpp"
 #include "modelling/new_rows.hpp"
+#include "output/text.hpp"
 
 #include <cleave/anatomy.hpp>
 #include <cleave/parallel.hpp>

@@ -1,7 +1,7 @@
 #include "modelling/saved_model.hpp"
 
 #include "engine/scoring.hpp"
-#include "store/json.hpp"
+#include "output/json.hpp"
 
 #include <cleave/errors.hpp>
 #include <cleave/input.hpp>

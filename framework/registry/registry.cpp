@@ -57,7 +57,7 @@ std::vector<fs::path> libraries_in(const fs::path& folder) {
 }  // namespace
 
 std::string_view kind_name(PluginKind kind) {
-  constexpr std::array<std::string_view, 4> names{"classifier", "wrapper", "dataset", "metric"};
+  constexpr std::array<std::string_view, 5> names{"classifier", "wrapper", "dataset", "metric", "split"};
   return names.at(static_cast<std::size_t>(kind));
 }
 

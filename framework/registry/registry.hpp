@@ -15,7 +15,7 @@
 namespace cleave {
 
 // In the order of Registrar::Plugin::factory's alternatives.
-enum class PluginKind { classifier, wrapper, dataset, metric };
+enum class PluginKind { classifier, wrapper, dataset, metric, split };
 
 std::string_view kind_name(PluginKind kind);
 

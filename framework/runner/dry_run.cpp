@@ -1,6 +1,6 @@
 #include "runner/dry_run.hpp"
 
-#include "analysis/text.hpp"
+#include "output/text.hpp"
 #include "runner/budget.hpp"
 
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/text_table.hpp"
+#include "output/text_table.hpp"
 #include "runner/jobs.hpp"
 #include "runner/messages.hpp"
 

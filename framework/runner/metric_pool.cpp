@@ -21,7 +21,7 @@ class MetricPool {
     const auto [known, is_new] = measures_.try_emplace(plan.digest);
     if (is_new) known->second = measures_of(plan);
     try {
-      return known->second->pooled(predictions, dataset.classes.size(), dataset.scheme);
+      return known->second->pooled(predictions, dataset.classes.size(), dataset.costs);
     } catch (const std::bad_alloc&) {
       throw;
     } catch (const std::exception& error) {

@@ -1,7 +1,7 @@
 #include "runner/run.hpp"
 
 #include "analysis/leaderboard.hpp"
-#include "analysis/text.hpp"
+#include "output/text.hpp"
 #include "runner/budget.hpp"
 #include "runner/dry_run.hpp"
 #include "runner/executor.hpp"

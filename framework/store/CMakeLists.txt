@@ -5,7 +5,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 
 cleave_add_layer(store)
 target_link_libraries(cleave_store
-  PUBLIC cleave_engine
+  PUBLIC cleave_engine cleave_output
   PRIVATE SQLiteCpp SQLite::SQLite3 nlohmann_json::nlohmann_json)
 
 # The schema, as a string literal.

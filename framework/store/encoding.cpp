@@ -1,7 +1,7 @@
 #include "store/encoding.hpp"
 
+#include "output/json.hpp"
 #include "store/connection.hpp"
-#include "store/json.hpp"
 
 #include <algorithm>
 #include <array>

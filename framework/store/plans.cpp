@@ -1,7 +1,7 @@
 #include "store/plans.hpp"
 
+#include "output/json.hpp"
 #include "store/encoding.hpp"
-#include "store/json.hpp"
 #include "store/results.hpp"
 
 #include <array>
@@ -9,10 +9,8 @@
 namespace cleave::store {
 namespace {
 
-// In the order of PlannedParameter::Role and of Validation::Scheme.
+// In the order of PlannedParameter::Role.
 constexpr std::array<std::string_view, 3> role_names{"fixed", "grid", "tuned"};
-constexpr std::array<std::string_view, 5> scheme_names{"kfold", "holdout", "leave_one_out", "predefined",
-                                                       "resubstitution"};
 
 std::string parameters_text(const std::vector<PlannedParameter>& parameters) {
   Value::List list;
@@ -61,9 +59,8 @@ void store_dataset(Connection& database, Id plan, const PlannedDataset& data) {
       .query("INSERT INTO datasets VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
              plan, data.name, data.family, parameters_text(data.grid_point), data.source, data.data.hex(),
              data.splits.hex(), data.rows, data.features, json_text(list_value(data.classes)),
-             json_text(list_value(data.class_rows)),
-             std::string(scheme_names.at(static_cast<std::size_t>(data.scheme))), data.validation,
-             data.repeats, data.folds, data.train_rows, data.test_rows, json_text(list_value(data.notes)),
+             json_text(list_value(data.class_rows)), data.scheme, data.validation, data.repeats, data.folds,
+             data.train_rows, data.test_rows, json_text(list_value(data.notes)),
              json_text(list_value(data.groups)))
       .run();
   const Id id = database.last_id();
@@ -120,7 +117,10 @@ PlannedDataset read_dataset(Connection& database, Query& row) {
   data.classes = read_value(row.text()).texts();
   const Value class_rows = read_value(row.text());
   for (const Value& rows : class_rows.list()) data.class_rows.push_back(rows.count());
-  data.scheme = static_cast<Validation::Scheme>(read_name(row.text(), scheme_names));
+  data.scheme = row.text();
+  if (data.scheme == "leave_one_out") data.evidence = Evidence::rows;
+  if (data.scheme == "resubstitution") data.evidence = Evidence::none;
+  data.origin = data.data;
   row.read(data.validation, data.repeats, data.folds, data.train_rows, data.test_rows);
   data.notes = read_value(row.text()).texts();
   data.groups = read_value(row.text()).texts();

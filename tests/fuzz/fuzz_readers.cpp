@@ -7,10 +7,12 @@
 #include "formats.hpp"
 #include "libsvm.hpp"
 #include "picture.hpp"
-#include "table/dates.hpp"
-#include "table/unpack.hpp"
+#include "tabular/load.hpp"
 
-#include <cleave/inspection.hpp>
+#include <cleave/dates.hpp>
+#include "reading/unpack.hpp"
+
+#include "tabular/inspection.hpp"
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "analysis/comparison.hpp"
-#include "analysis/plot.hpp"
 #include "analysis/standings.hpp"
-#include "analysis/text.hpp"
+#include "output/plot.hpp"
+#include "output/text.hpp"
 
 #include <span>
 #include <string>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/report/figures.hpp"
-#include "analysis/text_table.hpp"
+#include "output/text_table.hpp"
 
 #include <span>
 #include <string>

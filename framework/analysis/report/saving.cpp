@@ -1,6 +1,6 @@
 #include "analysis/report/saving.hpp"
 
-#include "analysis/files.hpp"
+#include "output/files.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/gnuplot.hpp"
 #include "analysis/report/page.hpp"
+#include "output/gnuplot.hpp"
 
 #include <filesystem>
 #include <string>

@@ -7,7 +7,7 @@ namespace cleave::testing {
 namespace {
 
 using Catch::Contains;
-using Scheme = Validation::Scheme;
+using Scheme = StoredStudy::Scheme;
 
 // The first number under a key in the JSON that compare prints.
 double compared(StoredStudy& study, const std::string& key) {

@@ -7,7 +7,7 @@ namespace cleave::testing {
 namespace {
 
 using Catch::Contains;
-using Scheme = Validation::Scheme;
+using Scheme = StoredStudy::Scheme;
 
 TEST_CASE("a leaderboard puts the best first, in the metric's direction") {
   const bool higher = GENERATE(true, false);

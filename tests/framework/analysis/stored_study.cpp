@@ -22,8 +22,7 @@ Predictions predictions_of(std::string_view correct) {
 
 std::vector<double> pooled_share(const Plan& plan, const PlannedDataset& data,
                                  const Predictions& predictions) {
-  if (data.scheme == Validation::Scheme::leave_one_out && plan.metrics[0].traits.ranks_rows)
-    return {no_value};
+  if (data.evidence == Evidence::rows && plan.metrics[0].traits.ranks_rows) return {no_value};
   const auto& predicted = predictions.predicted;
   return {static_cast<double>(std::count(predicted.begin(), predicted.end(), 1)) /
           static_cast<double>(predicted.size())};
@@ -45,7 +44,7 @@ PlannedDataset& StoredStudy::add_dataset(const std::string& name, Scheme scheme,
   data.data = Hasher().add(name).digest();
   data.classes = {"no", "yes"};
   data.class_rows = {20, 20};
-  data.scheme = scheme;
+  data.scheme = std::array{"kfold", "holdout", "leave_one_out", "resubstitution"}[static_cast<int>(scheme)];
   data.folds = folds;
   data.test_rows = 4;
   data.train_rows = 4.0 * std::max(1U, folds - 1);

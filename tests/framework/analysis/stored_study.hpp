@@ -14,7 +14,7 @@ namespace cleave::testing {
 // A database of made-up results with one metric, for cases that real fits would give only by luck.
 class StoredStudy {
  public:
-  using Scheme = Validation::Scheme;
+  enum class Scheme { kfold, holdout, leave_one_out, resubstitution };
 
   // A name's part before "[" is its family.
   explicit StoredStudy(const std::vector<std::string>& methods, const std::string& metric = "accuracy",

@@ -1,5 +1,5 @@
 #include "config/yaml.hpp"
-#include "store/json.hpp"
+#include "output/json.hpp"
 #include "support/scratch.hpp"
 
 #include <catch2/catch.hpp>

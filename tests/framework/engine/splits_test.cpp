@@ -24,9 +24,9 @@ struct Rows {
           std::vector<std::string>(*std::max_element(groups.begin(), groups.end()) + std::size_t{1}), groups};
     ids = validated_rows(table, {});
   }
-  Population population() const { return {table, table.labels, ids}; }
+  OldPopulation population() const { return {table, table.labels, ids}; }
   std::vector<std::size_t> sizes(std::span<const RowId> part) const {
-    return Population{table, table.labels, part}.class_sizes();
+    return OldPopulation{table, table.labels, part}.class_sizes();
   }
 
   Table table;
@@ -61,7 +61,7 @@ TEST_CASE("k folds hold each row once, and differ by at most one row overall and
   std::vector<ClassId> labels(20 + random.below(100));
   for (ClassId& label : labels) label = static_cast<ClassId>(random.below(1 + random.below(5)));
   const Rows rows(labels);
-  const Splits splits = draw_splits({.folds = 2 + random.below(19)}, rows.population(), seed);
+  const OldSplits splits = draw_splits({.folds = 2 + random.below(19)}, rows.population(), seed);
   CHECK(std::is_permutation(splits.parts.rows.begin(), splits.parts.rows.end(), rows.ids.begin(),
                             rows.ids.end()));
   for (std::size_t k = 0; k <= rows.table.classes.size(); ++k) {
@@ -98,7 +98,7 @@ TEST_CASE("holdout is stratified, by a fraction or by rows per class") {
 TEST_CASE("no split divides a group, and the folds stay close to stratified") {
   const std::uint64_t seed = GENERATE(range(0U, 10U));
   const Rows rows = subjects(seed);
-  const Splits folds = draw_splits({.folds = 5}, rows.population(), seed);
+  const OldSplits folds = draw_splits({.folds = 5}, rows.population(), seed);
   CHECK_FALSE(divides_a_group(rows, folds.parts));
   CHECK(folds.parts.rows != draw_splits({.folds = 5}, rows.population(), seed + 100).parts.rows);
   const std::vector<std::size_t> totals = rows.population().class_sizes();

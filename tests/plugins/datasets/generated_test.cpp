@@ -1,5 +1,7 @@
 #include "reading.hpp"
 
+#include "tabular/load.hpp"
+
 #include <cleave/memory.hpp>
 
 #include <algorithm>

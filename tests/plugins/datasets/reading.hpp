@@ -2,6 +2,8 @@
 
 #include "support/scratch.hpp"
 
+#include "tabular/load.hpp"
+
 #include <cleave/dataset.hpp>
 
 #include <catch2/catch.hpp>

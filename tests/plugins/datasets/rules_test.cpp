@@ -1,6 +1,6 @@
 #include "reading.hpp"
 
-#include <cleave/inspection.hpp>
+#include "tabular/inspection.hpp"
 
 #include <fmt/core.h>
 

@@ -17,6 +17,7 @@ struct Shape {
   std::size_t features = 0;
   std::size_t classes = 0;
   std::vector<std::string> labels{};  // all of the dataset's classes
+  bool weighted = false;              // a wrapper that weights rows sets this for the rest
 };
 
 // Predicts training rows as if each had been left out of the fit.
@@ -50,6 +51,19 @@ class Classifier {
 
   // A closed form for leave-one-out on this sample, or null to refit for each row.
   virtual std::unique_ptr<LeaveOneOut> leave_one_out(const Sample& /*sample*/) const { return nullptr; }
+
+  // For tuning: fit(sample) for each of `settings`, sharing work between them, as along a path of penalties.
+  // They are of this one's type, and may be in any order. Nothing, if each is as quickly fitted alone.
+  virtual std::vector<ModelPtr> fit_each(const Sample& /*sample*/,
+                                         std::span<const Classifier* const> /*settings*/) const {
+    return {};
+  }
+
+  // The values that {tune: auto} tries for a parameter that offers them, the simplest model first. The
+  // sample may have more than two classes, whatever two_classes_only says.
+  virtual Value::List candidates(const std::string& /*parameter*/, const Sample& /*sample*/) const {
+    return {};
+  }
 };
 
 // A plugin that is a classifier once it is handed the rest of the chain.
@@ -64,6 +78,14 @@ class Wrapper {
 
   // The bytes that this stage itself needs.
   virtual std::size_t memory(const Shape& /*shape*/) const { return 0; }
+
+  // Whether its models give probabilities, given whether the rest's do. Throws Infeasible if it needs them.
+  virtual bool gives_probabilities(const Shape& /*shape*/, bool rest_does) const { return rest_does; }
+
+  // As Classifier::candidates.
+  virtual Value::List candidates(const std::string& /*parameter*/, const Sample& /*sample*/) const {
+    return {};
+  }
 };
 
 // The bytes of one scatter matrix, or of the Gram matrix if the data is wide.

@@ -3,7 +3,6 @@
 #include <cleave/input.hpp>
 #include <cleave/parameters.hpp>
 #include <cleave/raw_table.hpp>
-#include <cleave/table.hpp>
 
 #include <filesystem>
 #include <optional>
@@ -93,12 +92,5 @@ class FileDataset : public Dataset {
 
 // Declares a parameter that names a file, and gives the empty path if it is not set.
 std::filesystem::path optional_path(Parameters& parameters, std::string name, std::string help);
-
-// Reads a dataset and applies the rules for columns and labels. Throws InputError.
-Table load_table(const Dataset& dataset);
-
-// Reads rows to predict, matching columns to those of the table whose `encoding` is given. Every data row
-// is kept. `labels` is empty if the file has no label column, and holds no_class for an unknown label.
-Table load_table_like(const Dataset& dataset, const Value& encoding);
 
 }  // namespace cleave

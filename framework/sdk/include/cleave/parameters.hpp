@@ -43,6 +43,7 @@ struct Parameter {
   std::vector<std::string> words{};  // accepted besides the type, such as "auto"
   bool required = false;
   std::string help{};
+  std::size_t own_candidates = 0;  // the most that the plugin gives for {tune: auto}; 0 if it gives none
 };
 
 // Handed to a plugin's constructor, where each call both declares a parameter and gives its value.
@@ -66,6 +67,9 @@ class Parameters {
     for (const auto& entry : choices) words.emplace_back(entry.first);
     return choices.begin()[word_index(std::move(name), std::move(words), std::move(help))].second;
   }
+
+  // Lets a declared parameter take {tune: auto}, for which the plugin's `candidates` gives at most `most`.
+  void offer_candidates(const std::string& name, std::size_t most);
 
   const std::vector<Parameter>& declared() const { return declared_; }
 

@@ -10,3 +10,4 @@
 #include <cleave/metric.hpp>
 #include <cleave/parallel.hpp>
 #include <cleave/random.hpp>
+#include <cleave/splits.hpp>

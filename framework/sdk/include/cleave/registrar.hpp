@@ -2,6 +2,7 @@
 
 #include <cleave/parameters.hpp>
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
@@ -16,6 +17,7 @@ class Classifier;
 class Wrapper;
 class Dataset;
 class Metric;
+class Splitter;
 class Model;
 class FeatureMap;
 class Loader;
@@ -23,10 +25,29 @@ class Loader;
 template <class Kind>
 using Factory = std::function<std::unique_ptr<Kind>(Parameters&)>;
 
+// A job that cleave gives to a plugin when a config names none.
+struct Default {
+  enum class For : std::uint8_t {
+    many_classes,    // the wrapper before a two-class classifier
+    metric,          // where a config lists none
+    tuning_metric,   // where none of the config's metrics will do
+    rows,            // the split of rows that are independent
+    rows_in_series,  // of rows that resemble their neighbours
+    rows_in_time,    // of rows with a `time`
+    inner_rows,      // the split of a training set of independent rows
+  };
+
+  For job;
+  Value::Map values{};
+};
+
 // What a plugin promises. `cleave check-plugin` holds it to these.
 struct Capabilities {
   bool probabilities = false;             // its models give them, at least on well-behaved data
   std::vector<std::string> extensions{};  // for a dataset: the file endings it reads, such as ".csv"
+  bool weights = false;                   // it counts a row of weight w as w rows; else weights are refused
+  bool depends_on_order = false;  // of the rows, or on the seed: so copies of a row differ from a weight
+  std::vector<Default> defaults{};
 };
 
 // What a plugin library is handed, to say what it holds.
@@ -35,16 +56,20 @@ struct Registrar {
     std::string name;
     std::string summary;
     Capabilities capabilities;
-    std::variant<Factory<Classifier>, Factory<Wrapper>, Factory<Dataset>, Factory<Metric>> factory;
+    std::variant<Factory<Classifier>, Factory<Wrapper>, Factory<Dataset>, Factory<Metric>, Factory<Splitter>>
+        factory;
   };
 
-  // T derives from Classifier, Wrapper, Dataset or Metric, and is constructed from Parameters& or nothing.
+  // T derives from Classifier, Wrapper, Dataset, Metric or Splitter, and is constructed from Parameters& or
+  // nothing.
   template <class T>
   void add(std::string name, std::string summary, Capabilities capabilities = {}) {
     using Kind = std::conditional_t<
         std::is_base_of_v<Classifier, T>, Classifier,
-        std::conditional_t<std::is_base_of_v<Wrapper, T>, Wrapper,
-                           std::conditional_t<std::is_base_of_v<Dataset, T>, Dataset, Metric>>>;
+        std::conditional_t<
+            std::is_base_of_v<Wrapper, T>, Wrapper,
+            std::conditional_t<std::is_base_of_v<Dataset, T>, Dataset,
+                               std::conditional_t<std::is_base_of_v<Metric, T>, Metric, Splitter>>>>;
     Factory<Kind> factory = []([[maybe_unused]] Parameters& parameters) -> std::unique_ptr<Kind> {
       if constexpr (std::is_constructible_v<T, Parameters&>) {
         return std::make_unique<T>(parameters);

@@ -5,6 +5,7 @@
 #include <cleave/value.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,8 +25,18 @@ struct Table {
   std::vector<std::string> feature_names;
   std::vector<std::string> classes;  // at least two, each with a row; the positive class is last
   std::vector<ClassId> labels;
-  Factor groups;
+  Factor groups;                   // what no split divides: the `group` column, joined by copies
+  bool groups_are_copies = false;  // there is no `group` column
   Factor folds;
+  std::optional<std::uint32_t> untested_fold;  // the level `train` or -1
+  std::size_t copied_test_rows =
+      0;                        // under `folds` or a test file: those that copy one of their training rows
+  std::vector<double> times;    // empty without a `time` column
+  bool in_series = false;       // neighbouring rows resemble each other, as a signal's windows do
+  std::vector<double> weights;  // empty without a `weight` column
+  std::vector<double> costs;    // of predicting j for class k, at k * classes + j; empty without `costs`
+  // The features that stand for a text value, rising. A training set where one is all 0 does without it.
+  std::vector<std::uint32_t> value_features;
   std::size_t test_rows = 0;               // the last rows, which came from the dataset's `test` file
   std::vector<std::uint32_t> row_numbers;  // each row's number in its own file; empty means 1, 2, 3...
   Value encoding;                          // how columns became features, so that new rows are read alike

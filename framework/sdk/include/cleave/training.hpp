@@ -88,6 +88,7 @@ class Partition {
   const LabelledRows& data() const { return data_; }
   const Parts& parts() const;
   TrainingSet without(std::size_t part, std::uint64_t seed) const;
+  TrainingSet of(std::span<const std::uint32_t> rising_parts, std::uint64_t seed) const;
 
  private:
   LabelledRows data_;

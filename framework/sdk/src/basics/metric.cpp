@@ -8,28 +8,44 @@ namespace cleave {
 
 Outcomes::Outcomes(std::size_t class_count, std::span<const ClassId> true_classes,
                    std::span<const ClassId> predicted_classes, std::span<const double> row_scores,
-                   bool scores_are_log_probabilities)
+                   bool scores_are_log_probabilities, std::span<const double> row_weights,
+                   std::span<const double> class_costs)
     : classes(class_count),
       truth(true_classes),
       predicted(predicted_classes),
       scores(row_scores),
       log_probabilities(scores_are_log_probabilities),
+      weights(row_weights),
+      costs(class_costs),
       actual(class_count),
       chosen(class_count),
       correct(class_count) {
   // For each class its wrong and right rows, and then the predictions, starting with no_class.
-  std::vector<std::size_t> tally(3 * classes + 1);
-  std::size_t* const predictions = tally.data() + 2 * classes + 1;
+  std::vector<double> tally(3 * classes + 1);
+  double* const predictions = tally.data() + 2 * classes + 1;
   for (std::size_t row = 0; row < truth.size(); ++row) {
-    ++tally[2 * static_cast<std::size_t>(truth[row]) + (predicted[row] == truth[row] ? 1 : 0)];
-    ++predictions[predicted[row]];
+    tally[2 * static_cast<std::size_t>(truth[row]) + (predicted[row] == truth[row] ? 1 : 0)] += weight(row);
+    predictions[predicted[row]] += weight(row);
   }
-  rejected = static_cast<double>(predictions[no_class]);
+  rejected = predictions[no_class];
   for (std::size_t k = 0; k < classes; ++k) {
-    correct[k] = static_cast<double>(tally[2 * k + 1]);
-    actual[k] = static_cast<double>(tally[2 * k]) + correct[k];
-    chosen[k] = static_cast<double>(predictions[k]);
+    correct[k] = tally[2 * k + 1];
+    actual[k] = tally[2 * k] + correct[k];
+    chosen[k] = predictions[k];
+    total += actual[k];
   }
+}
+
+std::optional<double> Metric::pool(std::span<const Outcomes> folds) const {
+  double sum = 0;
+  double weight = 0;
+  for (const Outcomes& fold : folds) {
+    const std::optional<double> value = measure(fold);
+    if (!value) continue;
+    sum += fold.total * *value;
+    weight += fold.total;
+  }
+  return weight > 0 ? std::optional(sum / weight) : std::nullopt;
 }
 
 std::vector<double> evidence_for(const Outcomes& outcomes, std::size_t k) {

@@ -49,4 +49,10 @@ std::size_t Parameters::word_index(std::string name, std::vector<std::string> wo
   return static_cast<std::size_t>(found - known.begin());
 }
 
+void Parameters::offer_candidates(const std::string& name, std::size_t most) {
+  for (Parameter& parameter : declared_) {
+    if (parameter.name == name) parameter.own_candidates = most;
+  }
+}
+
 }  // namespace cleave

@@ -60,6 +60,31 @@ RowSetPtr MergeTree::complement(std::size_t level, std::size_t index) const {
   return rest;
 }
 
+RowSetPtr MergeTree::union_of(std::span<const std::uint32_t> rising_parts) const {
+  std::vector<RowId> own;
+  std::vector<RowSetPtr> children;
+  for (std::size_t i = 0; i < rising_parts.size();) {
+    // The highest node that starts at this part and holds only wanted ones.
+    const std::size_t first = rising_parts[i];
+    std::size_t level = 0;
+    std::size_t width = 1;
+    const auto holds_next = [&](std::size_t count) {
+      return first % count == 0 && i + count <= rising_parts.size() &&
+             rising_parts[i + count - 1] == first + count - 1;
+    };
+    for (; level + 1 < levels_.size() && holds_next(width * fan_out); ++level) width *= fan_out;
+    if (const RowSetPtr& node = levels_[level][first / width]) {
+      children.push_back(node);
+    } else {
+      own.insert(own.end(), parts_[first].begin(), parts_[first].end());
+    }
+    i += width;
+  }
+  if (own.empty() && children.size() == 1) return children.front();
+  std::sort(own.begin(), own.end());
+  return std::make_shared<RowSet>(labelling_, std::move(own), std::move(children));
+}
+
 RowSetPtr MergeTree::all_but(std::size_t part) const {
   std::unique_lock lock(mutex_);
   RowSetPtr beyond = latest_ = complement(1, part / fan_out);

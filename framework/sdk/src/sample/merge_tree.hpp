@@ -16,6 +16,7 @@ class MergeTree {
 
   const Parts& parts() const { return parts_; }
   RowSetPtr all_but(std::size_t part) const;
+  RowSetPtr union_of(std::span<const std::uint32_t> rising_parts) const;
 
  private:
   // The nodes of a level that share `index`'s parent, apart from `skipped`, together with `more`.

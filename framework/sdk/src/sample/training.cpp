@@ -77,6 +77,10 @@ Partition::Partition(LabelledRows data, Parts parts)
 
 const Parts& Partition::parts() const { return tree_->parts(); }
 
+TrainingSet Partition::of(std::span<const std::uint32_t> rising_parts, std::uint64_t seed) const {
+  return {data_, tree_->union_of(rising_parts), seed, {}};
+}
+
 TrainingSet Partition::without(std::size_t part, std::uint64_t seed) const {
   return {data_, tree_->all_but(part), seed, {}};
 }

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cleave/dataset.hpp>
+#include <cleave/table.hpp>
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace cleave {
+
+struct ColumnSummary {
+  std::string name;
+  std::string role;          // number, text, date, label, group, fold or "left out"
+  std::size_t features = 0;  // that it gives
+  std::size_t missing = 0;   // cells, if it gives features
+  std::string detail{};      // its values, or why it is left out
+};
+
+// How a dataset is read.
+struct Inspection {
+  Table table;
+  std::vector<ColumnSummary> columns{};
+  std::size_t duplicate_rows = 0;  // with the features and the label of an earlier row
+};
+
+Inspection inspect_dataset(const Dataset& dataset);
+
+}  // namespace cleave

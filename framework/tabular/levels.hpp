@@ -1,0 +1,68 @@
+#pragma once
+
+#include "tabular/column.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+namespace cleave::tabular {
+
+inline constexpr std::uint32_t no_level = UINT32_MAX;
+
+// Whether 1.10 and 1.1 are two levels.
+enum class Spelling { unless_numeric, always };
+
+// For a file that is matched against known values. If those are text, so are its few numbers.
+Spelling spelling_to_match(std::span<const std::string> known);
+
+struct Level {
+  std::string text;
+  std::size_t rows = 0;
+  std::size_t first_row = 0;
+};
+
+// A column read as names: labels, groups, folds or categories.
+struct Levels {
+  std::vector<Level> levels;         // by number if all are numbers, else by bytes; each has a row
+  std::vector<std::uint32_t> codes;  // each row's level, or no_level if its cell is missing
+  Spelling spelling = Spelling::unless_numeric;
+  bool numeric = false;         // all are numbers, and so are in shortest form
+  bool needs_spelling = false;  // numbers lost their spelling, in a column where it matters
+
+  std::size_t missing() const;
+  std::vector<std::string> texts() const;
+};
+
+// The columns, one below the other.
+Levels read_levels(std::span<const Column> columns, Spelling spelling);
+
+// As read_levels, reading the files again if the spelling of numbers matters.
+Levels read_spelled_levels(std::span<const Column> columns, Spelling spelling = Spelling::unless_numeric);
+
+// Keeps the given rows, which are in order. Level::first_row still counts all rows.
+void keep_rows(Levels& column, std::span<const RowId> rows);
+
+// The first two levels that differ only in letter case or a final period, the commoner one first.
+std::optional<std::pair<Level, Level>> find_lookalikes(const Levels& column);
+
+// Gives such levels their commonest spelling.
+void merge_lookalikes(Levels& column);
+
+// Finds a text among known values: exactly, else as the same number, else as a lookalike.
+class ValueFinder {
+ public:
+  ValueFinder(std::span<const std::string> values, bool accept_lookalikes);
+  std::uint32_t find(const std::string& text) const;  // no_level if there is none
+
+ private:
+  std::unordered_map<std::string, std::uint32_t> exact_;
+  std::unordered_map<std::string, std::uint32_t> loose_;
+  bool numeric_;
+};
+
+}  // namespace cleave::tabular

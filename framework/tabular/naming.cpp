@@ -1,0 +1,196 @@
+#include "tabular/naming.hpp"
+
+#include "tabular/suspects.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <functional>
+#include <numeric>
+#include <unordered_map>
+
+namespace cleave::tabular {
+namespace {
+
+// The columns that bear a name: exactly, else ignoring case.
+class Header {
+ public:
+  explicit Header(const std::vector<std::string>& names) : names_(names) {}
+
+  std::vector<std::size_t> find(const std::string& name) {
+    // Built on demand: most wide tables are never asked for a column.
+    if (by_folded_name_.empty()) {
+      for (std::size_t j = 0; j < names_.size(); ++j) by_folded_name_[folded(names_[j])].push_back(j);
+    }
+    const auto found = by_folded_name_.find(folded(trimmed(name)));
+    if (found == by_folded_name_.end()) return {};
+    std::vector<std::size_t> exact = found->second;
+    std::erase_if(exact, [&](std::size_t j) { return names_[j] != name; });
+    return exact.empty() ? found->second : exact;
+  }
+
+ private:
+  const std::vector<std::string>& names_;
+  std::unordered_map<std::string, std::vector<std::size_t>> by_folded_name_;
+};
+
+std::string list_columns(const Sheet& sheet, const std::string& sought) {
+  if (!sheet.raw().has_header) {
+    return fmt::format("the file has no header, so name a column by its number, from 1 to {}", sheet.width());
+  }
+  const std::string nearest = suggestion(sought, sheet.names());
+  std::vector<std::string> quoted(sheet.width());
+  std::transform(sheet.names().begin(), sheet.names().end(), quoted.begin(), shown);
+  return nearest.empty() ? "its columns are " + some_of(quoted) : nearest;
+}
+
+class RuleResolver {
+ public:
+  explicit RuleResolver(const Sheet& sheet) : sheet_(sheet), header_(sheet.names()), wishes_(sheet.width()) {}
+
+  Wish& wish_for(const std::string& name, const char* parameter) {
+    const std::vector<std::size_t> found =
+        sheet_.raw().has_header ? header_.find(name) : std::vector<std::size_t>();
+    if (found.size() == 1) return wishes_[found.front()];
+    if (found.size() > 1) {
+      throw InputError({sheet_.raw().file},
+                       fmt::format("`{}` names {}, but so are columns {} and {} called", parameter,
+                                   shown(name), found[0] + 1, found[1] + 1),
+                       "name the column by its number");
+    }
+    std::size_t number = 0;
+    const char* const end = name.data() + name.size();
+    const bool is_number = std::from_chars(name.data(), end, number).ptr == end;
+    if (is_number && number >= 1 && number <= wishes_.size()) return wishes_[number - 1];
+    throw InputError({sheet_.raw().file},
+                     fmt::format("`{}` names {}, but there is no such column", parameter, shown(name)),
+                     is_number ? fmt::format("columns are numbered from 1 to {}", wishes_.size())
+                               : list_columns(sheet_, name));
+  }
+
+  void assign(const std::string& name, Role role, const char* parameter) {
+    Wish& wish = wish_for(name, parameter);
+    if (wish.role && wish.role != role) {
+      throw InputError({sheet_.raw().file},
+                       fmt::format("`{}` names {}, which is already the {}", parameter, shown(name),
+                                   role_name(*wish.role)),
+                       "give a column one role");
+    }
+    wish.role = role;
+  }
+
+  void choose_label() {
+    std::vector<std::size_t> called;
+    for (std::size_t j = 0; j < wishes_.size(); ++j) {
+      const std::string name = folded(sheet_.names()[j]);
+      if (!wishes_[j].role && (name == "class" || name == "label" || name == "target")) called.push_back(j);
+    }
+    if (called.size() > 1) {
+      sheet_.column(called[0]).refuse(
+          fmt::format("and {} could each be the label", sheet_.column(called[1]).title()),
+          "name one under `label`, and the other under `drop` if it tells the class");
+    }
+    const auto last =
+        std::find_if(wishes_.rbegin(), wishes_.rend(), [](const Wish& wish) { return !wish.role; });
+    if (last == wishes_.rend()) throw InputError({sheet_.raw().file}, "no column is left to be the label");
+    (called.empty() ? *last : wishes_[called.front()]).role = Role::label;
+  }
+
+  std::vector<Wish> take() { return std::move(wishes_); }
+
+ private:
+  const Sheet& sheet_;
+  Header header_;
+  std::vector<Wish> wishes_;
+};
+
+// Exact names are paired first. Columns of one name are paired in order.
+Sources match_by_name(const Sheet& sheet, const Encoding& encoding) {
+  Sources sources(encoding.uses.size());
+  std::vector<bool> taken(sheet.width());
+  for (const bool exactly : {true, false}) {
+    const auto key = [&](const std::string& name) { return exactly ? name : folded(name); };
+    std::unordered_map<std::string, std::vector<std::size_t>> free_columns;
+    for (std::size_t j = sheet.width(); j-- > 0;) {
+      if (!taken[j]) free_columns[key(sheet.names()[j])].push_back(j);
+    }
+    for (std::size_t j = 0; j < sources.size(); ++j) {
+      const auto found =
+          sources[j] ? free_columns.end() : free_columns.find(key(encoding.precedent.names[j]));
+      if (found == free_columns.end() || found->second.empty()) continue;
+      sources[j] = found->second.back();
+      taken[found->second.back()] = true;
+      found->second.pop_back();
+    }
+  }
+  for (std::size_t j = 0; j < sources.size(); ++j) {
+    if (sources[j] || !encoding.uses[j].gives_features()) continue;
+    throw InputError(
+        {sheet.raw().file},
+        fmt::format("there is no column {}, which the training data has", shown(encoding.name(j))),
+        list_columns(sheet, encoding.name(j)));
+  }
+  return sources;
+}
+
+// The file may have all the training file's columns, or lack the label, or more that give no features.
+Sources match_by_position(const Sheet& sheet, const Encoding& encoding) {
+  const std::vector<std::function<bool(const ColumnUse&)>> layouts{
+      [](const ColumnUse& /*use*/) { return true; },
+      [](const ColumnUse& use) { return use.role != Role::label; },
+      [](const ColumnUse& use) { return use.gives_features(); }};
+  std::size_t width = 0;
+  for (const auto& is_present : layouts) {
+    Sources sources(encoding.uses.size());
+    width = 0;
+    for (std::size_t j = 0; j < sources.size(); ++j) {
+      if (is_present(encoding.uses[j])) sources[j] = width++;
+    }
+    // An empty last column is a missing value where the width says so, and a spare separator otherwise.
+    if (width >= sheet.width() && width <= sheet.raw().columns.size()) return sources;
+  }
+  throw InputError({sheet.raw().file},
+                   fmt::format("there are {}, but the training data has {}, of which {} are used",
+                               count_of(sheet.width(), "column"), encoding.uses.size(), width),
+                   "columns are matched by position unless both files have a header: give the same ones in "
+                   "the same order");
+}
+
+}  // namespace
+
+std::vector<Wish> resolve_rules(const Sheet& sheet, const ColumnRules& rules) {
+  RuleResolver resolver(sheet);
+  if (rules.label) resolver.assign(*rules.label, Role::label, "label");
+  if (rules.group) resolver.assign(*rules.group, Role::group, "group");
+  if (rules.fold) resolver.assign(*rules.fold, Role::fold, "fold");
+  for (const std::string& name : rules.drop) resolver.assign(name, Role::left_out, "drop");
+  for (const std::string& name : rules.keep) resolver.wish_for(name, "keep").keep = true;
+  for (const std::string& name : rules.categorical) resolver.wish_for(name, "categorical").categorical = true;
+  if (!rules.label && !sheet.raw().labels) resolver.choose_label();
+  return resolver.take();
+}
+
+bool matches_by_name(const Sheet& sheet, const Encoding& encoding) {
+  return sheet.raw().has_header && !encoding.precedent.names.empty();
+}
+
+void refuse_leading_counter(const Sheet& sheet, const Encoding& encoding) {
+  if (matches_by_name(sheet, encoding) || !encoding.uses.front().gives_features()) return;
+  const auto used = static_cast<std::size_t>(
+      std::count_if(encoding.uses.begin(), encoding.uses.end(), std::mem_fn(&ColumnUse::gives_features)));
+  if (sheet.width() <= used) return;
+  for (const auto& [column, first] : find_counters(sheet)) {
+    if (column != 0 || (first != 0 && first != 1)) continue;
+    sheet.column(0).refuse(
+        fmt::format("numbers the rows, but by position it would be read as {}", shown(encoding.name(0))),
+        "delete it; if it is that feature, give both files a header, or give only the columns in use");
+  }
+}
+
+Sources match_columns(const Sheet& sheet, const Encoding& encoding) {
+  return matches_by_name(sheet, encoding) ? match_by_name(sheet, encoding)
+                                          : match_by_position(sheet, encoding);
+}
+
+}  // namespace cleave::tabular

@@ -1,0 +1,231 @@
+#include "tabular/typing.hpp"
+
+#include <cleave/dates.hpp>
+#include "tabular/suspects.hpp"
+
+#include <cleave/parallel.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace cleave::tabular {
+namespace {
+
+using DateOrder = ColumnRules::DateOrder;
+using Declared = RawColumn::Declared;
+
+ColumnUse left_out(const char* reason) { return {.role = Role::left_out, .reason = reason}; }
+
+enum class Content : std::uint8_t { numbers, mostly_numbers, text };
+
+std::size_t count_distinct(std::vector<std::uint64_t>& bits) {
+  std::sort(bits.begin(), bits.end());
+  return static_cast<std::size_t>(std::unique(bits.begin(), bits.end()) - bits.begin());
+}
+
+Content content_of(const Sheet& sheet, std::size_t index) {
+  std::vector<std::uint64_t> numbers;
+  std::vector<std::uint64_t> words;
+  for (const double cell : sheet.cells(index)) {
+    if (Words::is_word(cell)) words.push_back(std::bit_cast<std::uint64_t>(cell));
+    if (!std::isnan(cell)) numbers.push_back(std::bit_cast<std::uint64_t>(cell));
+  }
+  if (words.empty()) return Content::numbers;
+  if (numbers.size() > words.size()) return Content::mostly_numbers;
+  // Many different numbers beside a word or two are still measurements, and so are any beside a lone "-".
+  constexpr std::size_t numbers_for_each_word = 5;
+  if (numbers.empty()) return Content::text;
+  const std::string& word = sheet.column(index).word(std::bit_cast<double>(words.front()));
+  const std::size_t different_words = count_distinct(words);
+  const bool only_a_mark = different_words == 1 && word.find_first_not_of("-.*_") == std::string::npos;
+  return only_a_mark || count_distinct(numbers) > numbers_for_each_word * different_words
+             ? Content::mostly_numbers
+             : Content::text;
+}
+
+bool is_truth_value(const Level& level) {
+  const std::string word = folded(level.text);
+  return word == "true" || word == "false";
+}
+
+class Typist {
+ public:
+  Typist(Sheet& sheet, std::span<const Wish> wishes, const ColumnRules& rules,
+         std::span<const ClassId> labels)
+      : sheet_(sheet), wishes_(wishes), rules_(rules), labels_(labels), uses_(wishes.size()) {}
+
+  std::vector<ColumnUse> decide(std::vector<std::string>& notes) {
+    for (std::size_t j = 0; j < uses_.size(); ++j) uses_[j] = use_from_header(j);
+    find_text_columns();
+    leave_out_counters(notes);
+    std::vector<std::size_t> text;
+    for (std::size_t j = 0; j < uses_.size(); ++j) {
+      if (uses_[j].role == Role::text) text.push_back(j);
+    }
+    sheet_.read_text(text, Spelling::unless_numeric);
+    for (const std::size_t j : text) uses_[j] = use_of_text(j);
+    return std::move(uses_);
+  }
+
+ private:
+  bool is_wanted(std::size_t j) const { return wishes_[j].keep || wishes_[j].categorical; }
+
+  ColumnUse use_from_header(std::size_t j) const {
+    const Wish& wish = wishes_[j];
+    const RawColumn& raw = sheet_.raw().columns[j];
+    if (wish.role)
+      return wish.role == Role::left_out ? left_out("named under `drop`") : ColumnUse{*wish.role};
+    if (sheet_.raw().has_header && !is_wanted(j)) {
+      if (raw.name.empty() && sheet_.is_empty(j)) return left_out("no name and no values");
+      // pandas gives this name to an index that it reads back.
+      const bool unnamed = (raw.name.empty() && j == 0) || raw.name.starts_with("Unnamed: 0");
+      if (holds_date_numbers(sheet_, j)) return left_out(date_reason);
+      if (unnamed) return left_out("row names, which `keep` brings back");
+    }
+    if (raw.declared == Declared::date && !is_wanted(j)) return left_out(date_reason);
+    return {wish.categorical || raw.declared == Declared::text ? Role::text : Role::number};
+  }
+
+  void find_text_columns() {
+    std::vector<std::size_t> wordy;
+    for (std::size_t j = 0; j < uses_.size(); ++j) {
+      if (uses_[j].role == Role::number && sheet_.raw().columns[j].has_words) wordy.push_back(j);
+    }
+    std::vector<Content> contents(wordy.size());
+    parallel_for(wordy.size(), [&](std::size_t i) { contents[i] = content_of(sheet_, wordy[i]); });
+    for (std::size_t i = 0; i < wordy.size(); ++i) {
+      if (contents[i] == Content::mostly_numbers) require_numbers(sheet_, wordy[i]);
+      if (contents[i] == Content::text) uses_[wordy[i]].role = Role::text;
+    }
+  }
+
+  void leave_out_counters(std::vector<std::string>& notes) {
+    for (const auto& [j, first] : find_counters(sheet_)) {
+      if (uses_[j].role != Role::number || wishes_[j].keep) continue;
+      if (first == 0 || first == 1 || folded(sheet_.names()[j]).ends_with("id")) {
+        uses_[j] = left_out("a row counter, which `keep` brings back");
+      } else {
+        notes.push_back(sheet_.column(j).title() +
+                        " rises by one in each row: `drop` it if it only numbers the rows");
+      }
+    }
+  }
+
+  ColumnUse use_of_text(std::size_t j) {
+    Levels& values = sheet_.text(j);
+    const Declared declared = sheet_.raw().columns[j].declared;
+    if (!wishes_[j].categorical) {
+      if (declared == Declared::date || (declared == Declared::nothing && is_mostly_dates(values))) {
+        return wishes_[j].keep ? ColumnUse{.role = Role::date, .date_order = date_order(j)}
+                               : left_out(date_reason);
+      }
+      if (declared == Declared::nothing) refuse_disguised_numbers(j);
+      if (!wishes_[j].keep && is_text_identifier(values)) {
+        return left_out("text that differs in nearly every row, which `keep` brings back");
+      }
+    }
+    if (!wishes_[j].keep && names_subjects(values, labels_)) refuse_subjects(j);
+    if (!is_wanted(j) && values.levels.size() > max_matrix_side) {
+      sheet_.column(j).refuse(
+          fmt::format("has {} different values, and each would be a feature", values.levels.size()),
+          "name it under `drop` or `group`, or under `categorical` if you mean it");
+    }
+    if (declared == Declared::nothing) {
+      settle_letter_case(
+          values, rules_.letter_case, "value",
+          [&](std::size_t row, auto problem, auto remedy) { sheet_.column(j).refuse(row, problem, remedy); });
+    }
+    return {.role = Role::text, .has_missing_value = values.missing() > 0, .values = values.texts()};
+  }
+
+  void refuse_disguised_numbers(std::size_t j) const {
+    const Level* example = find_disguised_number(sheet_.text(j));
+    if (example == nullptr) return;
+    sheet_.column(j).refuse(
+        example->first_row,
+        fmt::format("has {}, which is like a number but is not one", shown(example->text)),
+        "save plain numbers without units, signs or brackets, or set `decimal`; "
+        "or name the column under `categorical` or `drop`");
+  }
+
+  [[noreturn]] void refuse_subjects(std::size_t j) const {
+    const Levels& values = sheet_.text(j);
+    sheet_.column(j).refuse(
+        fmt::format(
+            "looks like a subject's name: each of its {} values, such as {}, occurs in one class only",
+            values.levels.size(), shown(values.levels.front().text)),
+        "name it under `group` so that no split divides a subject, under `drop`, or under `keep` to use it");
+  }
+
+  DateOrder date_order(std::size_t j) const {
+    if (rules_.date_order != DateOrder::detect) return rules_.date_order;
+    const Level* ambiguous = nullptr;
+    for (const Level& level : sheet_.text(j).levels) {
+      const std::optional<double> day_first = parse_date(level.text, DateOrder::day_first);
+      const std::optional<double> month_first = parse_date(level.text, DateOrder::month_first);
+      if (day_first.has_value() != month_first.has_value())
+        return day_first ? DateOrder::day_first : DateOrder::month_first;
+      if (day_first && !parse_date(level.text, DateOrder::detect)) ambiguous = &level;
+    }
+    if (ambiguous == nullptr) return DateOrder::detect;
+    sheet_.column(j).refuse(ambiguous->first_row,
+                            fmt::format("has {}, and no date shows whether the day or the month comes first",
+                                        shown(ambiguous->text)),
+                            "set `date_order` to day_first or month_first");
+  }
+
+  static constexpr const char* date_reason = "dates or times, which `keep` turns into one number";
+
+  Sheet& sheet_;
+  std::span<const Wish> wishes_;
+  const ColumnRules& rules_;
+  std::span<const ClassId> labels_;
+  std::vector<ColumnUse> uses_;
+};
+
+}  // namespace
+
+std::vector<ColumnUse> decide_uses(Sheet& sheet, std::span<const Wish> wishes, const ColumnRules& rules,
+                                   std::span<const ClassId> labels, std::vector<std::string>& notes) {
+  return Typist(sheet, wishes, rules, labels).decide(notes);
+}
+
+void require_numbers(const Sheet& sheet, std::size_t column) {
+  const Column source = sheet.column(column);
+  if (!source.raw().has_words) return;
+  const std::vector<double> cells = sheet.cells(column);
+  const auto word = std::find_if(cells.begin(), cells.end(), Words::is_word);
+  if (word == cells.end()) return;
+  const std::size_t row = sheet.raw_row(static_cast<std::size_t>(word - cells.begin()));
+  const std::string& text = source.word(*word);
+  std::string remedy =
+      "correct the cell, write NA if it is missing, or name the column under `categorical` or `drop`";
+  remedy += source.skip_remedy(row);
+  if (row == 0 && !sheet.raw().lines.empty() && text.find_first_of("0123456789") == std::string::npos) {
+    remedy += sheet.raw().has_header ? "; delete a line that only gives units"
+                                     : "; set `header: true` if the line names the columns";
+  }
+  source.refuse(row, fmt::format("holds numbers, but {} is not one", shown(text)), remedy);
+}
+
+void settle_letter_case(Levels& column, ColumnRules::LetterCase rule, const char* noun,
+                        const std::function<void(std::size_t, std::string_view, std::string_view)>& refuse) {
+  if (rule == ColumnRules::LetterCase::distinct) return;
+  const auto pair = find_lookalikes(column);
+  if (!pair) return;
+  if (rule == ColumnRules::LetterCase::merge ||
+      std::all_of(column.levels.begin(), column.levels.end(), is_truth_value)) {
+    return merge_lookalikes(column);
+  }
+  const bool period = pair->first.text.ends_with('.') != pair->second.text.ends_with('.');
+  refuse(
+      pair->second.first_row,
+      fmt::format("has both {} and {}, which differ only in {}", shown(pair->first.text),
+                  shown(pair->second.text), period ? "a final period" : "letter case"),
+      fmt::format("set `letter_case: merge` if they are one {}, or `letter_case: distinct` if they are two",
+                  noun));
+}
+
+}  // namespace cleave::tabular

@@ -1,0 +1,1 @@
+cleave_add_test(output cleave_output cleave_test_support)
