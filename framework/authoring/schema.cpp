@@ -76,6 +76,8 @@ Map typed_schema(const Parameter& parameter) {
       return map_of(any_number);
     case text_rows:
       return list_of(list_of(any_of({scalar, of_type("null")})));
+    case settings:
+      return of_type("object");
     case word:
       break;
   }

@@ -65,12 +65,11 @@ void load_plugins(const Node& listed, const std::filesystem::path& folder, Regis
 
 void read_settings(const Node& root, Experiment& experiment, Registry& registry) {
   const std::filesystem::path folder = experiment.path.parent_path();
-  experiment.name = experiment.path.stem();
   for (const Parameter& setting : experiment_settings()) {
     const Node* node = root.find(setting.name);
     const Value value = node == nullptr ? Value() : read_value(*node, setting, folder);
     if (value.is_null()) continue;
-    if (setting.name == "name" && !value.text().empty()) experiment.name = value.text();
+    if (setting.name == "name") experiment.name = value.text();
     if (setting.name == "seed") experiment.seed = value.count();
     if (setting.name == "permutations" && value.is_number()) experiment.permutations = value.count();
     if (setting.name == "keep_scores") experiment.keep_scores = value.flag();
@@ -78,6 +77,8 @@ void read_settings(const Node& root, Experiment& experiment, Registry& registry)
     if (setting.name == "memory") experiment.memory = memory_bytes(*node);
     if (setting.name == "plugins") load_plugins(*node, folder, registry);
   }
+  experiment.named_after_file = experiment.name.empty();
+  if (experiment.named_after_file) experiment.name = experiment.path.stem();
 }
 
 // The specs of every entry under `key`.

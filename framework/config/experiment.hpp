@@ -82,13 +82,15 @@ struct Experiment {
   std::filesystem::path path;
   std::string text;
   std::string name;
+  bool named_after_file = false;  // the config has no `name`
   std::uint64_t seed = 0;
   std::vector<DatasetSpec> datasets;
   std::vector<MethodSpec> methods;
   Tuning tuning;
   std::vector<Component> metrics;
   std::size_t permutations = 0;
-  bool keep_scores = false;           // `keep_scores: true`; a metric that needs them keeps them too
+  bool keep_scores = false;  // `keep_scores: true`; a metric that needs them keeps them too
+  bool keep_weights = false;
   std::optional<double> timeout;      // seconds for one result
   std::optional<std::size_t> memory;  // the budget in bytes, from `memory: 4G`
 };

@@ -5,7 +5,7 @@
 namespace cleave::config {
 namespace {
 
-Node::Entry read_setting(const std::string& setting) {
+Node::Entry read_assignment(const std::string& setting) {
   const std::string source = "--set " + setting;
   const std::size_t equals = setting.find('=');
   if (equals == 0 || equals == std::string::npos) {
@@ -25,7 +25,7 @@ Node::Entry read_setting(const std::string& setting) {
 
 Node with_settings(Node map, const std::vector<std::string>& settings) {
   for (const std::string& setting : settings) {
-    const Node::Entry entry = read_setting(setting);
+    const Node::Entry entry = read_assignment(setting);
     if (map.find(entry.key->text) != nullptr) {
       throw InputError(entry.key->where(), fmt::format("'{}' is given twice", entry.key->text));
     }

@@ -31,6 +31,7 @@ std::size_t weight_of(const Value& value) {
 
 // The entry of {grid: [...]} or {tune: [...]}. In a map of classes, one may be called "grid".
 const Node::Entry* list_entry(const Node& node, const Parameter& parameter) {
+  if (parameter.type == Parameter::Type::settings) return nullptr;
   const bool takes_map = parameter.type == Parameter::Type::class_numbers;
   if (!node.is_map() || (takes_map && (node.entries.size() != 1 || !node.entries[0].value->is_list()))) {
     return nullptr;

@@ -47,6 +47,8 @@ std::string type_in_words(const Parameter& parameter) {
       return "a map from each class to a number" + range;
     case Type::text_rows:
       return "a list of rows, each a list";
+    case Type::settings:
+      return "a map";
     case Type::word:
       break;
   }
@@ -93,10 +95,18 @@ class ValueReader {
         return class_numbers(node);
       case Type::text_rows:
         return list(node, &ValueReader::row);
+      case Type::settings:
+        if (node.is_map()) return setting(node);
+        break;
       case Type::word:
         break;
     }
     refuse(node);
+  }
+
+  // One entry of a map of settings.
+  Value setting(const std::string& key, const Node& node) const {
+    return key == "path" && node.is_scalar() ? path(node) : setting(node);
   }
 
  private:
@@ -187,6 +197,15 @@ class ValueReader {
     return map;
   }
 
+  Value setting(const Node& node) const {
+    if (node.is_list()) return list(node, &ValueReader::setting);
+    if (!node.is_map()) return node.is_null() ? Value() : Value(node.text);
+    Value::Map map;
+    for (const Node::Entry& entry : node.entries)
+      map.emplace_back(entry.key->text, setting(entry.key->text, *entry.value));
+    return map;
+  }
+
   const Parameter& parameter_;
   const std::filesystem::path& folder_;
 };
@@ -201,6 +220,11 @@ std::string accepted_values(const Parameter& parameter) {
 
 Value read_value(const Node& node, const Parameter& parameter, const std::filesystem::path& folder) {
   return ValueReader(parameter, folder).read(node);
+}
+
+Value read_setting(const std::string& key, const Node& node, const Parameter& parameter,
+                   const std::filesystem::path& folder) {
+  return ValueReader(parameter, folder).setting(key, node);
 }
 
 std::filesystem::path resolved_path(const std::string& typed, const std::filesystem::path& folder) {

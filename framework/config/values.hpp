@@ -17,6 +17,10 @@ std::string accepted_values(const Parameter& parameter);
 // The node, typed and checked by the declaration. A path is taken from `folder`, and must exist.
 Value read_value(const Node& node, const Parameter& parameter, const std::filesystem::path& folder);
 
+// The same for the entry `key` of a parameter that takes a map of settings.
+Value read_setting(const std::string& key, const Node& node, const Parameter& parameter,
+                   const std::filesystem::path& folder);
+
 // A path as typed, taken from `folder` or, after "~/", from the user's home.
 std::filesystem::path resolved_path(const std::string& typed, const std::filesystem::path& folder);
 

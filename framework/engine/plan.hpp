@@ -102,6 +102,7 @@ struct PlannedBinary {
 // All the results that an experiment asks for, and where they came from.
 struct Plan {
   std::string experiment;
+  bool named_after_file = false;
   std::string config_path;
   std::string config_text;
   std::uint64_t seed = 0;

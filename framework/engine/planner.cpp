@@ -176,6 +176,7 @@ Plan make_plan(const Experiment& experiment, const LoadedDatasets& datasets,
                const std::vector<Method>& methods, bool reuse) {
   Plan plan;
   plan.experiment = experiment.name;
+  plan.named_after_file = experiment.named_after_file;
   plan.config_path = experiment.path.string();
   plan.config_text = experiment.text;
   plan.seed = experiment.seed;

@@ -6,6 +6,7 @@
 #include <cleave/dataset.hpp>
 #include <cleave/errors.hpp>
 #include <cleave/metric.hpp>
+#include <cleave/splits.hpp>
 
 #include <fmt/core.h>
 

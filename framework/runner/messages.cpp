@@ -46,22 +46,28 @@ void serialize(Archive& archive, Value& value) {
 }
 
 CLEAVE_SEND_FIELDS(Hash, high, low)
-CLEAVE_SEND_FIELDS(MetricTraits, higher_is_better, needs_scores, ranks_rows, two_classes_only)
+CLEAVE_SEND_FIELDS(MetricTraits, higher_is_better, needs_scores, ranks_rows, two_classes_only,
+                   needs_probabilities, one_sided)
 CLEAVE_SEND_FIELDS(Batch, kind, repeat, first, count)
 CLEAVE_SEND_FIELDS(PlannedParameter, stage, plugin, name, value, role)
 CLEAVE_SEND_FIELDS(PlannedMethod, name, family, stages, parameters)
-CLEAVE_SEND_FIELDS(Series, key, skipped, memory)
-CLEAVE_SEND_FIELDS(PlannedDataset, name, family, grid_point, source, data, splits, rows, features, classes,
-                   class_rows, groups, notes, scheme, validation, repeats, folds, train_rows, test_rows,
-                   table_memory, repeat_memory, batches, series)
+CLEAVE_SEND_FIELDS(Series, key, skipped, memory, tuned_for)
+CLEAVE_SEND_FIELDS(PlannedDataset, name, family, grid_point, source, data, splits, origin, rows, features,
+                   classes, class_rows, groups, notes, cautions, feature_names, costs, weighted,
+                   no_permutations, scheme, evidence, ordered, validation, repeats, folds, train_rows,
+                   test_rows, table_memory, repeat_memory, batches, series)
 CLEAVE_SEND_FIELDS(PlannedMetric, name, traits, parameters)
 CLEAVE_SEND_FIELDS(PlannedBinary, path, hash)
-CLEAVE_SEND_FIELDS(Plan, experiment, config_path, config_text, seed, reuse, keeps_scores, permutations, fits,
-                   metrics, methods, datasets, binaries, digest)
+CLEAVE_SEND_FIELDS(Plan, experiment, named_after_file, config_path, config_text, seed, reuse, keeps_scores,
+                   keeps_weights, permutations, fits, metrics, methods, datasets, binaries, digest)
 CLEAVE_SEND_FIELDS(Diagnostic, key, value)
 CLEAVE_SEND_FIELDS(FoldDiagnostic, fold, diagnostic)
-CLEAVE_SEND_FIELDS(Predictions, fold_sizes, rows, groups, truth, predicted, scores, log_probabilities)
-CLEAVE_SEND_FIELDS(Result, status, message, values, fit_seconds, predict_seconds, diagnostics, predictions)
+CLEAVE_SEND_FIELDS(Predictions, fold_sizes, majorities, rows, groups, weights, truth, predicted, scores,
+                   log_probabilities)
+CLEAVE_SEND_FIELDS(FoldWeights, fold, of_class, features, weights)
+CLEAVE_SEND_FIELDS(PathPoint, fold, position, value, score, features)
+CLEAVE_SEND_FIELDS(Result, status, message, values, fit_seconds, predict_seconds, diagnostics, predictions,
+                   weights, path)
 
 template <class Archive>
 void serialize(Archive& archive, PackedResult& result) {

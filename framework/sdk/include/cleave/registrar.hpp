@@ -48,6 +48,10 @@ struct Capabilities {
   bool weights = false;                   // it counts a row of weight w as w rows; else weights are refused
   bool depends_on_order = false;  // of the rows, or on the seed: so copies of a row differ from a weight
   std::vector<Default> defaults{};
+  bool savable = true;  // else `cleave fit` refuses it
+  // What its results depend on besides its library and these values, such as a script's content. It is asked
+  // before the run, and throws InputError if the plugin cannot run here.
+  std::function<std::string(const Value::Map& values)> identity{};
 };
 
 // What a plugin library is handed, to say what it holds.
