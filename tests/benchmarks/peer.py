@@ -15,7 +15,8 @@ import polars as pl
 from sklearn.model_selection import StratifiedKFold, cross_val_score, permutation_test_score
 
 from tables import Array, npy_files
-from workloads import ALL_WORKLOADS, Workload
+from topics import load_topics
+from workloads import Workload
 
 
 def splits_of(folds: Array) -> list[tuple[Array, Array]]:
@@ -38,7 +39,7 @@ def mean_accuracy(
 
 
 def time_scikit_learn(folder: Path, name: str, solver: int, jobs: int) -> dict[str, Any]:
-    workload = ALL_WORKLOADS[name]
+    workload = load_topics()[1][name]
     splits = {table: splits_of(np.load(folder / f"{table}-folds.npy")) for table in workload.tables}
     estimators = {key: method.estimators[solver] for key, method in workload.methods.items()}
     # Starting the worker processes, and their imports, are not counted.

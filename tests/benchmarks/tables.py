@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gzip
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -28,14 +28,30 @@ def fashion() -> Labelled:
     return numbers("images-idx3", 16).reshape(-1, 784), numbers("labels-idx1", 8)
 
 
-def mlbench(name: str) -> Labelled:
-    script = f"""
-        data({name}, package = "mlbench"); t <- {name}; label <- if ("lettr" %in% names(t)) 1 else ncol(t)
-        x <- sapply(t[-label], function(column) as.numeric(as.character(column)))
-        write.table(cbind(x, as.integer(t[[label]])), row.names = FALSE, col.names = FALSE)"""
+def r_table(script: str) -> Labelled:
+    """The matrix `x` and the factor `y` that an R script leaves."""
+    script += "; write.table(cbind(x, as.integer(y)), row.names = FALSE, col.names = FALSE)"
     printed = subprocess.run(["Rscript", "-e", script], check=True, capture_output=True, text=True).stdout
     table = np.loadtxt(printed.splitlines())
     return table[:, :-1], table[:, -1]
+
+
+def mlbench(name: str, package: str = "mlbench") -> Labelled:
+    return r_table(f"""
+        data({name}, package = "{package}"); t <- {name}; label <- if ("lettr" %in% names(t)) 1 else ncol(t)
+        x <- sapply(t[-label], function(column) as.numeric(as.character(column))); y <- t[[label]]""")
+
+
+def leukaemia() -> Labelled:
+    return r_table("""
+        suppressMessages(library(ALL)); data(ALL); kept <- ALL$mol.biol %in% c("BCR/ABL", "NEG")
+        x <- t(Biobase::exprs(ALL))[kept, ]; y <- droplevels(ALL$mol.biol[kept])""")
+
+
+def fashion_part(rows: int = 70_000, classes: Sequence[int] = range(10)) -> Labelled:
+    x, y = fashion()
+    kept = np.flatnonzero(np.isin(y, classes))[:rows]
+    return x[kept], y[kept]
 
 
 def gaussians(rows: int, features: int, classes: int, spread: float) -> Labelled:
@@ -54,6 +70,11 @@ def with_gaps() -> Labelled:
 
 MAKERS: dict[str, Callable[[], Labelled]] = {
     "fashion": fashion,
+    "fashion-20000": partial(fashion_part, rows=20_000),
+    "shirts": partial(fashion_part, classes=(0, 6)),
+    "leukaemia": leukaemia,
+    "spam": partial(mlbench, "spam", "kernlab"),
+    "shuttle": partial(mlbench, "Shuttle"),
     "million": partial(gaussians, 1_000_000, 50, 5, 0.3),
     "wide": partial(gaussians, 200, 20_000, 4, 0.04),
     "medium": partial(gaussians, 60_000, 70, 4, 0.2),

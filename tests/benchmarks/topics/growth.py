@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from harness import Bench
 from tables import gaussians
 from timing import Timing, repeated, time_run
 
@@ -31,7 +32,7 @@ def time_fisher(
     return repeated(lambda: time_run(cleave, config), 5)
 
 
-def print_growth(cleave: Path, folder: Path) -> None:
+def print_growth(bench: Bench) -> None:
     steps: dict[str, tuple[dict[str, int], dict[str, int]]] = {
         "rows, 100,000 to 1,000,000": ({"rows": 100_000}, {}),
         "features, 50 to 500": ({"rows": 100_000}, {"rows": 100_000, "features": 500}),
@@ -40,9 +41,12 @@ def print_growth(cleave: Path, folder: Path) -> None:
     }
     print(f"\n{'ten times the':<28}{'seconds':>16}{'growth':>8}{'MB':>14}{'growth':>8}")
     for name, sizes in steps.items():
-        small, large = (time_fisher(cleave, folder, **size) for size in sizes)
+        small, large = (time_fisher(bench.cleave, bench.folder, **size) for size in sizes)
         print(
             f"{name:<28}{small.seconds:>8.3f}{large.seconds:>8.3f}{large.seconds / small.seconds:>7.1f}x"
             f"{small.megabytes:>7.0f}{large.megabytes:>7.0f}{large.megabytes / small.megabytes:>7.1f}x",
             flush=True,
         )
+
+
+JOBS = {"growth": print_growth}
