@@ -1,7 +1,7 @@
+#include "basics/pages.hpp"
+
 #include <cleave/padded_rows.hpp>
 #include <cleave/sample.hpp>
-
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <cstring>
@@ -13,13 +13,6 @@ namespace {
 constexpr std::size_t row_alignment = 64;
 
 std::size_t padded_length(std::size_t length) { return (length + 7) / 8 * 8; }
-
-// Large pages make a big array several times quicker to touch first, and to read in shuffled order.
-void ask_for_large_pages(void* start, std::size_t bytes) {
-  constexpr std::size_t large_page = std::size_t{2} << 20U;
-  if (std::align(large_page, large_page, start, bytes) != nullptr)
-    madvise(start, bytes / large_page * large_page, MADV_HUGEPAGE);
-}
 
 // Aligned by hand: malloc cannot fit an aligned block into the gap that an equal one left, so the heap
 // would grow with every fold. The byte before the numbers says how far back the block starts.
@@ -37,7 +30,10 @@ PaddedRows::PaddedRows(std::size_t count, std::size_t length)
       length_(length),
       stride_(padded_length(length)),
       numbers_(allocate_rows(bytes(count, length))) {
-  ask_for_large_pages(numbers_.get(), bytes(count, length));
+  // Large pages make a big array several times quicker to touch first, and to read in shuffled order.
+  constexpr std::size_t large = std::size_t{4} << 20U;
+  if (bytes(count, length) >= large)
+    detail::advise_pages(numbers_.get(), bytes(count, length), MADV_HUGEPAGE);
   std::fill_n(numbers_.get(), count_ * stride_, 0.0);
 }
 
