@@ -106,8 +106,8 @@ TEST_CASE("tuning on a class-averaged metric works where the training set lacks 
 }
 
 TEST_CASE("folds with and without probabilities pool as log-odds") {
-  const Predictions plain{{1}, {1}, {}, {0}, {0}, {0.5, -0.5}, false};
-  const Predictions probable{{1}, {2}, {}, {1}, {1}, {std::log(0.2), std::log(0.8)}, true};
+  const Predictions plain{{1}, {0}, {1}, {}, {}, {0}, {0}, {0.5, -0.5}, false};
+  const Predictions probable{{1}, {0}, {2}, {}, {}, {1}, {1}, {std::log(0.2), std::log(0.8)}, true};
   const bool plain_first = GENERATE(true, false);
   Predictions all = plain_first ? plain : probable;
   append(all, plain_first ? probable : plain);

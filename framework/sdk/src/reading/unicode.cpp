@@ -160,7 +160,6 @@ std::string to_utf8(std::string_view bytes, const std::string& encoding, const s
 }  // namespace cleave
 
 std::string cleave::folded(std::string_view text) {
-  using icu_symbol;
   if (!is_ascii(text)) return normalized(text, CLEAVE_ICU(unorm2_getNFKCCasefoldInstance));
   std::string lower(text);
   for (char& letter : lower) {
