@@ -1,11 +1,9 @@
-#include "engine/chain.hpp"
 #include "modelling/new_rows.hpp"
+#include "modelling/plane.hpp"
 #include "output/files.hpp"
 #include "output/gnuplot.hpp"
 
-#include <cleave/anatomy.hpp>
 #include <cleave/random.hpp>
-#include <cleave/training.hpp>
 
 #include <fmt/core.h>
 
@@ -18,13 +16,6 @@ constexpr std::size_t grid_columns = 360;
 constexpr std::size_t grid_rows = 270;
 constexpr std::size_t most_points = 5000;
 constexpr Colour undecided_colour = 0xb8b8b8;
-
-// Where the rows are drawn: one or two coordinates for each.
-struct Plane {
-  std::function<arma::mat(const arma::mat&)> coordinates;
-  std::vector<std::string> axes;
-  const Model* decider = nullptr;  // of points in the plane, if they determine the class
-};
 
 // Classes for the rows: their labels where the file has any that the model knows, else the model's
 // predictions.
@@ -46,46 +37,12 @@ RowClasses classes_of_rows(const NewRows& data) {
   return classes;
 }
 
-Plane plane_of(const Projection& projection, const SavedModel& saved, const std::string& axis,
-               bool shows_model) {
-  const std::size_t components = projection.apply(saved.fill).n_rows;
-  Plane plane{[projection, components](const arma::mat& rows) {
-                return arma::mat(projection.apply(rows).head_rows(std::min<std::size_t>(components, 2)));
-              },
-              {axis + " 1"},
-              shows_model && components <= 2 ? projection.rest : nullptr};
-  if (components > 1) plane.axes.push_back(axis + " 2");
-  return plane;
-}
-
-// Fisher's projection of the file's own rows, for a model that has none.
-ModelPtr fit_discriminant_projection(const NewRows& data, const std::vector<ClassId>& classes,
-                                     const Registry& registry) {
-  Table table = data.table;
-  table.classes = data.saved.classes;
-  table.labels = classes;
-  std::vector<RowId> rows;
-  for (RowId row = 0; row < classes.size(); ++row) {
-    if (classes[row] != no_class) rows.push_back(row);
-  }
-  const auto differs = [&](RowId row) { return classes[row] != classes[rows.front()]; };
-  if (std::none_of(rows.begin(), rows.end(), differs)) {
-    throw InputError(
-        "a discriminant projection needs rows of at least two classes; plot a file with more rows");
-  }
-  const TrainingSet training(LabelledRows(table, true), rows, 0);
-  // With fewer rows than features, an unshrunk projection would draw each class as one point.
-  const Value::Map shrinkage{{"shrinkage", training.sample().is_wide() ? Value("auto") : Value(0)}};
-  const Chain chain{{&registry.at("lda_projection"), shrinkage, {}}, {&registry.at("majority"), {}, {}}};
-  return build_chain(chain, registry).classifier->fit(training.sample());
-}
-
 std::pair<double, double> padded_range(const arma::rowvec& values) {
   const double margin = values.max() > values.min() ? 0.08 * (values.max() - values.min()) : 1;
   return {values.min() - margin, values.max() + margin};
 }
 
-void draw_regions(const Model& decider, std::size_t dimensions, Plot& plot) {
+void draw_regions(const Plane& plane, Plot& plot) {
   const PlotSpan extent{{plot.x.range->first, plot.y.range->first},
                         {plot.x.range->second, plot.y.range->second}};
   arma::mat cells(2, grid_columns * grid_rows);
@@ -95,7 +52,7 @@ void draw_regions(const Model& decider, std::size_t dimensions, Plot& plot) {
         std::lerp(extent.from.x, extent.to.x, (static_cast<double>(i % grid_columns) + 0.5) / grid_columns);
     cells(1, i) = std::lerp(extent.from.y, extent.to.y, (static_cast<double>(row) + 0.5) / grid_rows);
   }
-  const std::vector<ClassId> decided = decider.decide(decider.scores(cells.head_rows(dimensions)));
+  const std::vector<ClassId> decided = plane.decide(cells.head_rows(plane.axes.size()));
   std::vector<Colour> colours(decided.size());
   for (std::size_t i = 0; i < colours.size(); ++i) {
     colours[i] =
@@ -153,17 +110,7 @@ void save_model_plot(const ModelAndRows& files, const Registry& registry, const 
   const SavedModel& saved = data.saved;
   const RowClasses classes = classes_of_rows(data);
 
-  ModelPtr own_projection;
-  Plane plane{[](const arma::mat& rows) { return rows; }, saved.features, saved.model.get()};
-  if (const std::optional<Projection> projection = find_projection(*saved.model);
-      projection && saved.features.size() > 2) {
-    plane = plane_of(*projection, saved, "component", true);
-  } else if (saved.features.size() > 2) {
-    own_projection = fit_discriminant_projection(data, classes.shown, registry);
-    plane = plane_of(find_projection(*own_projection).value(), saved, "discriminant", false);
-    notes << "the model has no projection, so the rows are shown on their own Fisher discriminants\n";
-  }
-
+  const Plane plane = plane_of(saved);
   const auto [rows, places] = place_rows(data, plane, classes.shown);
   if (rows.size() < data.size())
     notes << fmt::format("drawing {} of the {} rows\n", rows.size(), data.size());
@@ -173,7 +120,7 @@ void save_model_plot(const ModelAndRows& files, const Registry& registry, const 
   plot.y = {.label = plane.axes.size() > 1 ? plane.axes[1] : "", .range = padded_range(places.row(1))};
   for (std::size_t k = 0; plane.axes.size() == 1 && k < saved.classes.size(); ++k)
     plot.y.ticks.emplace_back(k, saved.classes[k]);
-  if (plane.decider != nullptr) draw_regions(*plane.decider, plane.axes.size(), plot);
+  if (plane.decide) draw_regions(plane, plot);
   draw_rows(saved.classes, classes, rows, places, plot);
   write_file(output, draw({&plot, 1}, format).front());
 }

@@ -1,5 +1,7 @@
 #include "rules.hpp"
 
+#include <cleave/expression.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -20,9 +22,19 @@ std::vector<ClassId> RestRule::decide(const arma::mat& scores) const {
 Model::Description RestRule::describe(const std::vector<std::string>& classes) const {
   Description description{rejects_ ? "A class wins if its g alone is positive. Otherwise the row is rejected."
                                    : "The class with the largest g wins."};
+  description.inputs_are_scores = true;
   for (const std::string& name : classes)
     description.inputs.push_back(fmt::format("g[{} against the rest]", name));
   return description;
+}
+
+Expressed RestRule::express(const Expressions& inputs) const {
+  const Expression best = largest_score(inputs);
+  if (!rejects_) return {inputs, best};
+  Expressions claims;
+  for (const Expression& g : inputs) claims.push_back(when(g > 0.0, 1.0, 0.0));
+  const Expression count = sum_of(std::move(claims));
+  return {inputs, when({Expression::Kind::all, {count >= 1.0, 1.0 >= count}}, best, no_class)};
 }
 
 std::vector<std::pair<ClassId, ClassId>> class_pairs(std::size_t classes) {
@@ -74,6 +86,26 @@ Model::Description PairRule::describe(const std::vector<std::string>& classes) c
     description.inputs.push_back(fmt::format("g[{} against {}]", classes.at(second), classes.at(first)));
   }
   return description;
+}
+
+Expressed PairRule::express(const Expressions& inputs) const {
+  std::vector<Expressions> votes(classes_);
+  std::vector<Expressions> values(classes_);
+  auto g = inputs.begin();
+  for (const auto& [first, second] : class_pairs(classes_)) {
+    votes[second].push_back(when(*g > 0.0, 1.0, 0.0));
+    values[second].push_back(*g);
+    votes[first].push_back(when(*g > 0.0, 0.0, 1.0));
+    values[first].push_back(-1.0 * *g++);
+  }
+  Expressions totals;
+  for (std::size_t k = 0; k < classes_; ++k) {
+    const Expression sum = sum_of(values[k]);
+    totals.push_back(sum_of(votes[k]) + sum / (3.0 * (Expression(Expression::Kind::abs, {sum}) + 1.0)));
+  }
+  const Expression best = largest_score(totals);
+  if (!rejects_) return {totals, best};
+  return {totals, when(pick(best, totals) > static_cast<double>(classes_) - 1.5, best, no_class)};
 }
 
 }  // namespace cleave::multiclass

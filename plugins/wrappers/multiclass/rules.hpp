@@ -19,6 +19,7 @@ class RestRule : public Model {
   std::vector<ClassId> decide(const arma::mat& scores) const override;
   Value save() const override { return Value::Map{{"type", "one_vs_rest"}, {"rejects", rejects_}}; }
   Description describe(const std::vector<std::string>& classes) const override;
+  Expressed express(const std::vector<Expression>& inputs) const override;
 
  private:
   bool rejects_;
@@ -39,6 +40,7 @@ class PairRule : public Model {
     return Value::Map{{"type", "one_vs_one"}, {"classes", classes_}, {"rejects", rejects_}};
   }
   Description describe(const std::vector<std::string>& classes) const override;
+  Expressed express(const std::vector<Expression>& inputs) const override;
 
  private:
   std::size_t classes_;

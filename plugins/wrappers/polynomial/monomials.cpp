@@ -1,6 +1,7 @@
 #include "monomials.hpp"
 
 #include <cleave/errors.hpp>
+#include <cleave/expression.hpp>
 #include <cleave/parallel.hpp>
 #include <cleave/types.hpp>
 
@@ -86,6 +87,14 @@ std::vector<std::string> Monomials::names(const std::vector<std::string>& input_
     }
   }
   return result;
+}
+
+Expressions Monomials::express(const Expressions& inputs) const {
+  Expressions terms = inputs;
+  for (const Run& run : runs_) {
+    for (std::size_t i = 0; i < run.count; ++i) terms.push_back(inputs[run.feature] * terms[run.from + i]);
+  }
+  return terms;
 }
 
 std::uint32_t Monomials::times(std::size_t feature, std::size_t term) const {

@@ -23,6 +23,7 @@ class Monomials : public FeatureMap {
   void apply(const double* rows, std::size_t count, double* out) const override;
   Value save() const override;
   std::vector<std::string> names(const std::vector<std::string>& input_names) const override;
+  std::vector<Expression> express(const std::vector<Expression>& inputs) const override;
   std::optional<std::string> identity() const override { return save().to_string(); }
   std::optional<Commuted> commute(const arma::vec& scale, const arma::vec& shift) const override;
 

@@ -10,11 +10,11 @@
 
 namespace cleave {
 
-// The map y = A (x - centre) + offset, with A kept diagonal or sparse where it is. The centre is separate
-// from the offset so that data far from the origin loses no digits.
+// The map y = A (x - centre) + offset, with A kept diagonal, sparse or a list of columns where it is. The
+// centre is separate from the offset so that data far from the origin loses no digits.
 class Affine {
  public:
-  enum class Kind { diagonal, sparse, dense };
+  enum class Kind { diagonal, sparse, dense, selection };
   struct Term {
     std::uint32_t input;
     double weight;
@@ -26,13 +26,16 @@ class Affine {
   static Affine sparse(std::size_t inputs, std::vector<std::vector<Term>> outputs, arma::vec offset);
   // y = directions' (x - centre) + offset, with a column per output. An empty centre or offset is zero.
   static Affine dense(arma::mat directions, arma::vec centre = {}, arma::vec offset = {});
+  // y_i = x_columns[i]
+  static Affine selection(std::size_t inputs, std::vector<std::uint32_t> columns);
 
   Kind kind() const { return kind_; }
   std::size_t inputs() const { return centre_.n_elem; }
   std::size_t outputs() const { return offset_.n_elem; }
   const arma::vec& centre() const { return centre_; }
   const arma::vec& offset() const { return offset_; }
-  const arma::mat& weights() const { return weights_; }  // the scales or the directions; empty if sparse
+  const arma::mat& weights() const { return weights_; }  // the scales or the directions; else empty
+  const std::vector<std::uint32_t>& columns() const { return columns_; }  // of a selection
 
   // Maps each column. An output depends only on its own direction and row, to the last bit.
   arma::mat apply(const arma::mat& rows) const;
@@ -53,6 +56,7 @@ class Affine {
   Kind kind_ = Kind::dense;
   arma::mat weights_;
   std::vector<std::vector<Term>> terms_;
+  std::vector<std::uint32_t> columns_;
   arma::vec centre_;
   arma::vec offset_;
 };

@@ -1,8 +1,9 @@
 #pragma once
 
-// What a fitted model is made of, for `cleave explain`, `predict` and `plot`.
+// What a fitted model is made of, for `cleave explain`, `predict` and `plot`, and for stored weights.
 
 #include <cleave/model.hpp>
+#include <cleave/sample.hpp>
 
 #include <functional>
 #include <optional>
@@ -18,6 +19,8 @@ struct Formulas {
   arma::mat weights;
   arma::vec constants;
   bool one_term_each = false;  // then `weights` is one column, and formula k uses only term k
+  bool log_odds = false;       // they are the classes' log-odds, but for a constant
+  arma::vec spreads{};         // the terms' standard deviations in the training rows, if known
 };
 
 struct Explanation {
@@ -27,7 +30,7 @@ struct Explanation {
 
 // The model in terms of the named features, in their own units wherever its stages allow.
 Explanation explain(const Model& model, const std::vector<std::string>& features,
-                    const std::vector<std::string>& classes);
+                    const std::vector<std::string>& classes, const Sample* training = nullptr);
 
 // The functions of a model that decides by linear functions of the features, and their names.
 struct Hyperplanes {
@@ -36,10 +39,15 @@ struct Hyperplanes {
 };
 std::optional<Hyperplanes> find_hyperplanes(const Model& model, const std::vector<std::string>& classes);
 
-// A model's stages up to and including its last projection, and the model of the projected rows.
+// Each feature's weight times its standard deviation in the rows that the model was fitted on: a column for
+// each class, or one for two classes. Behind an elementwise map, both are those of the feature's image.
+// Nothing if the model has no such function for each class.
+std::optional<arma::mat> standardized_weights(const Model& model, const Sample& training);
+
+// A model's stages up to and including its last projection, and its scores for projected rows.
 struct Projection {
   std::function<arma::mat(const arma::mat&)> apply;
-  const Model* rest;
+  std::function<arma::mat(const arma::mat&)> scores;
 };
 std::optional<Projection> find_projection(const Model& model);
 

@@ -11,6 +11,8 @@
 
 namespace cleave {
 
+class Expression;
+
 // A non-linear map of each row, such as its monomials. Samples apply it block by block.
 class FeatureMap {
  public:
@@ -25,6 +27,10 @@ class FeatureMap {
   virtual Value save() const = 0;
   // What `cleave explain` calls the outputs.
   virtual std::vector<std::string> names(const std::vector<std::string>& input_names) const = 0;
+  // For `cleave explain --format sql`: the outputs as formulas. By default it throws InputError.
+  virtual std::vector<Expression> express(const std::vector<Expression>& inputs) const;
+  // Whether output j depends on input j alone, so that its weight is that feature's.
+  virtual bool is_elementwise() const { return false; }
 
   // If the map does not depend on the training rows, a text that tells it from all others. Folds then
   // share its moments.

@@ -11,10 +11,16 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace cleave {
+
+struct Expressed;
+
+// Scores that differ by less than this share of their size are a tie, as symmetric examples give them.
+inline constexpr double tie_tolerance = 4e-15;
 
 // What a fit gives. All matrices of data hold one row of the table per column.
 // A model may be used from several threads at once.
@@ -39,8 +45,13 @@ class Model {
   struct Description {
     std::string rule;
     std::vector<std::string> inputs{};
+    bool inputs_are_scores = false;  // scores(rows) is rows
+    bool log_odds = false;           // adding 1 to a class's score adds 1 to its log-odds
   };
   virtual Description describe(const std::vector<std::string>& classes) const;
+
+  // For `cleave explain --format sql`: all the above as formulas. By default it throws InputError.
+  virtual Expressed express(const std::vector<Expression>& inputs) const;
 
   void record(std::string key, double value);
   void record(std::string key, std::string text);
@@ -72,6 +83,32 @@ ModelPtr projected_model(Affine map, ModelPtr inner);
 // `rule` applied to the values g of several two-class models. Of the parts' diagnostics it keeps each
 // number's largest value and each text's distinct values.
 ModelPtr combined_model(std::vector<ModelPtr> parts, ModelPtr rule);
+
+// The base of a model that follows another with a rule on its scores, such as a cut or a calibration.
+// Its decisions, probabilities, description and saved form are its own.
+class FollowingModel : public Model {
+ public:
+  explicit FollowingModel(ModelPtr inner);
+  const Model& inner() const { return *inner_; }
+
+  arma::mat scores(const arma::mat& rows) const final { return rescore(inner_->scores(rows)); }
+  virtual arma::mat rescore(arma::mat inner_scores) const = 0;
+
+  // If its g is slope * the inner g + intercept, with two classes. Shown weights then take that in.
+  struct Line {
+    double slope = 1;
+    double intercept = 0;
+  };
+  virtual std::optional<Line> line() const { return std::nullopt; }
+  // For `cleave explain`: what it does to the scores, if anything. `describe` tells how it decides.
+  virtual std::string describe_scores(const std::vector<std::string>& /*classes*/) const { return {}; }
+
+ private:
+  ModelPtr inner_;
+};
+
+// g, from the scores of a two-class model: its one row, or its second less its first.
+arma::rowvec two_class_values(const arma::mat& scores);
 
 // The log of the softmax of each column. A single row g stands for two classes with log-odds g.
 arma::mat log_softmax(const arma::mat& scores);

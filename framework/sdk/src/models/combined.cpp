@@ -1,5 +1,7 @@
 #include "models/composites.hpp"
 
+#include <cleave/expression.hpp>
+
 #include <algorithm>
 #include <map>
 #include <set>
@@ -8,12 +10,6 @@
 namespace cleave {
 namespace {
 
-arma::rowvec two_class_values(const arma::mat& scores) {
-  if (scores.n_rows == 1) return scores;
-  if (scores.n_rows != 2) throw std::runtime_error("a two-class model gave more than two scores");
-  return scores.row(1) - scores.row(0);
-}
-
 // The parts' functions as one map, if all are linear.
 std::optional<Affine> stack_functions(const std::vector<ModelPtr>& parts) {
   std::vector<const Affine*> functions;
@@ -21,24 +17,11 @@ std::optional<Affine> stack_functions(const std::vector<ModelPtr>& parts) {
     const auto* mapped = dynamic_cast<const detail::MappedModel*>(part.get());
     const bool is_linear = mapped != nullptr && mapped->folded().kind() == Affine::Kind::dense &&
                            mapped->folded().outputs() == 1 &&
-                           dynamic_cast<const detail::LargestScore*>(&mapped->tail()) != nullptr;
+                           dynamic_cast<const detail::LargestScore*>(mapped->tail().get()) != nullptr;
     if (!is_linear) return std::nullopt;
     functions.push_back(&mapped->folded());
   }
-  // The centre nearest to zero: an outlier drags only some parts' centres away.
-  arma::vec centre = functions.front()->centre();
-  for (const Affine* function : functions) {
-    for (std::size_t j = 0; j < centre.n_elem; ++j) {
-      if (std::abs(function->centre()(j)) < std::abs(centre[j])) centre[j] = function->centre()[j];
-    }
-  }
-  arma::mat weights(centre.n_elem, functions.size());
-  arma::vec offset(functions.size());
-  for (std::size_t k = 0; k < functions.size(); ++k) {
-    weights.col(k) = functions[k]->weights();
-    functions[k]->apply(centre.memptr(), 1, &offset[k]);
-  }
-  return Affine::dense(std::move(weights), std::move(centre), std::move(offset));
+  return detail::stacked(functions);
 }
 
 void record_parts(const std::vector<ModelPtr>& parts, Model& model) {
@@ -69,6 +52,23 @@ void record_parts(const std::vector<ModelPtr>& parts, Model& model) {
 
 namespace detail {
 
+Affine stacked(std::span<const Affine* const> functions) {
+  // The centre nearest to zero: an outlier drags only some parts' centres away.
+  arma::vec centre = functions.front()->centre();
+  for (const Affine* function : functions) {
+    for (std::size_t j = 0; j < centre.n_elem; ++j) {
+      if (std::abs(function->centre()(j)) < std::abs(centre[j])) centre[j] = function->centre()[j];
+    }
+  }
+  arma::mat weights(centre.n_elem, functions.size());
+  arma::vec offset(functions.size());
+  for (std::size_t k = 0; k < functions.size(); ++k) {
+    weights.col(k) = functions[k]->weights();
+    functions[k]->apply(centre.memptr(), 1, &offset[k]);
+  }
+  return Affine::dense(std::move(weights), std::move(centre), std::move(offset));
+}
+
 arma::mat CombinedModel::scores(const arma::mat& rows) const {
   return score_in_blocks(rows, parts_.size(), [this](const arma::mat& block) {
     arma::mat values(parts_.size(), block.n_cols);
@@ -82,13 +82,20 @@ std::optional<arma::mat> CombinedModel::known_scores(const Source& source,
                                                      std::span<const RowId> rows) const {
   arma::mat values(parts_.size(), rows.size());
   for (std::size_t k = 0; k < parts_.size(); ++k) {
-    const auto* stage = dynamic_cast<const Stage*>(parts_[k].get());
-    const std::optional<arma::mat> known =
-        stage != nullptr ? stage->known_scores(source, rows) : std::nullopt;
+    const std::optional<arma::mat> known = detail::known_scores(*parts_[k], source, rows);
     if (!known) return std::nullopt;
     values.row(k) = two_class_values(*known);
   }
   return inner()->scores(values);
+}
+
+Expressed CombinedModel::express(const Expressions& inputs) const {
+  Expressions values;
+  for (const ModelPtr& part : parts_) {
+    const Expressions scored = part->express(inputs).scores;
+    values.push_back(scored.size() == 1 ? scored.front() : scored.at(1) - scored.front());
+  }
+  return inner()->express(values);
 }
 
 Value CombinedModel::save() const {

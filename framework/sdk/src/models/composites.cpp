@@ -3,6 +3,7 @@
 #include "sample/basis.hpp"
 
 #include <cleave/errors.hpp>
+#include <cleave/expression.hpp>
 
 #include <fmt/core.h>
 
@@ -24,12 +25,21 @@ Model::Description LargestScore::describe(const std::vector<std::string>& classe
   if (classes.size() == 2) {
     return {fmt::format("g > 0 means {}, and otherwise {}.{}", classes[1], classes[0],
                         probabilities ? " g is the log-odds." : ""),
-            {"g"}};
+            {"g"},
+            true,
+            probabilities};
   }
   Description description{fmt::format("The class with the largest g wins.{}",
-                                      probabilities ? " Their softmax gives the probabilities." : "")};
+                                      probabilities ? " Their softmax gives the probabilities." : ""),
+                          {},
+                          true,
+                          probabilities};
   for (const std::string& name : classes) description.inputs.push_back(fmt::format("g[{}]", name));
   return description;
+}
+
+Expressed LargestScore::express(const Expressions& inputs) const {
+  return {inputs, largest_score(inputs), kind_ == Scores::log_odds ? softmax(inputs) : Expressions()};
 }
 
 Stage::Stage(ModelPtr inner) : inner_(std::move(inner)) {
@@ -37,14 +47,21 @@ Stage::Stage(ModelPtr inner) : inner_(std::move(inner)) {
   record_all(inner_->diagnostics());
 }
 
+Model::Description Stage::describe(const std::vector<std::string>& classes) const {
+  Description described = inner_->describe(classes);
+  return {.rule = std::move(described.rule), .log_odds = described.log_odds};
+}
+
 MappedModel::MappedModel(Affine map, ModelPtr inner_model, bool is_projection)
     : Stage(std::move(inner_model)),
       map_(std::move(map)),
       is_projection_(is_projection),
-      tail_(inner().get()) {
+      folds_projection_(is_projection),
+      tail_(inner()) {
   const MappedModel* next = as_mapped(*inner());
   if (next == nullptr || next->folded().kind() != Affine::Kind::dense) return;
   folded_ = next->folded().after(map_);
+  folds_projection_ = folds_projection_ || next->folds_projection_;
   tail_ = next->tail_;
 }
 
@@ -53,7 +70,13 @@ arma::mat MappedModel::scores(const arma::mat& rows) const {
   return folded().outputs() <= rows.n_rows ? score(rows) : score_in_blocks(rows, folded().outputs(), score);
 }
 
+Expressed MappedModel::express(const Expressions& inputs) const {
+  return tail_->express(mapped(folded(), inputs));
+}
+
 Value MappedModel::save() const {
+  if (!folds_projection_)
+    return Value::Map{{"type", "affine"}, {"map", folded().save()}, {"then", tail_->save()}};
   return Value::Map{
       {"type", is_projection_ ? "projection" : "affine"}, {"map", map_.save()}, {"then", inner()->save()}};
 }
@@ -68,6 +91,10 @@ arma::mat ExpandedModel::scores(const arma::mat& rows) const {
   });
 }
 
+Expressed ExpandedModel::express(const Expressions& inputs) const {
+  return inner()->express(map_->express(inputs));
+}
+
 Value ExpandedModel::save() const {
   return Value::Map{{"type", "expansion"}, {"map", map_->save()}, {"then", inner()->save()}};
 }
@@ -77,19 +104,30 @@ std::optional<arma::mat> SpanModel::known_scores(const Source& source, std::span
   return coordinates ? std::optional(inner()->scores(*coordinates)) : std::nullopt;
 }
 
+Expressed SpanModel::express(const Expressions& inputs) const { return lifted().express(inputs); }
+
 const MappedModel& SpanModel::lifted() const {
   return *lifted_.get([this] {
     const MappedModel* next = as_mapped(*inner());
-    if (next == nullptr || next->map().kind() != Affine::Kind::dense) {
-      const arma::mat identity(basis_->rank(), basis_->rank(), arma::fill::eye);
-      return std::make_shared<const MappedModel>(Affine::dense(basis_->lift(identity), basis_->mean()),
-                                                 inner(), false);
-    }
-    const Affine& map = next->map();
-    Affine whole =
-        Affine::dense(basis_->lift(map.weights()), basis_->mean(), map.apply(arma::zeros(basis_->rank())));
-    return std::make_shared<const MappedModel>(std::move(whole), next->inner(), next->is_projection());
+    const auto lift = [this](const Affine& map, const ModelPtr& rest, bool is_projection) {
+      Affine whole =
+          Affine::dense(basis_->lift(map.weights()), basis_->mean(), map.apply(arma::zeros(basis_->rank())));
+      return std::make_shared<const MappedModel>(std::move(whole), rest, is_projection);
+    };
+    if (next != nullptr && !next->folds_projection() && next->folded().kind() == Affine::Kind::dense)
+      return lift(next->folded(), next->tail(), false);
+    if (next != nullptr && next->map().kind() == Affine::Kind::dense)
+      return lift(next->map(), next->inner(), next->is_projection());
+    return lift(Affine::dense(arma::eye(basis_->rank(), basis_->rank())), inner(), false);
   });
+}
+
+std::optional<arma::mat> known_scores(const Model& model, const Source& source, std::span<const RowId> rows) {
+  if (const auto* stage = dynamic_cast<const Stage*>(&model)) return stage->known_scores(source, rows);
+  const auto* following = dynamic_cast<const FollowingModel*>(&model);
+  std::optional<arma::mat> known =
+      following != nullptr ? known_scores(following->inner(), source, rows) : std::nullopt;
+  return known ? std::optional(following->rescore(std::move(*known))) : std::nullopt;
 }
 
 arma::mat score_in_blocks(const arma::mat& rows, std::size_t width,
@@ -129,6 +167,16 @@ ModelPtr linear_model(Affine functions, Scores scores) {
 }
 
 ModelPtr mapped_model(Affine map, ModelPtr inner) {
+  const auto* next = dynamic_cast<const detail::MappedModel*>(inner.get());
+  if (map.kind() == Affine::Kind::diagonal && next != nullptr &&
+      next->map().kind() == Affine::Kind::selection && !next->is_projection()) {
+    // Selecting first leaves only the kept columns to rescale, and to save.
+    const Affine& selection = next->map();
+    Affine scaling = Affine::diagonal(selection.apply(map.weights()), selection.apply(map.centre()));
+    const ModelPtr rest = mapped_model(std::move(scaling), next->inner());
+    rest->record_all(inner->diagnostics());
+    return std::make_shared<detail::MappedModel>(selection, rest, false);
+  }
   return std::make_shared<detail::MappedModel>(std::move(map), std::move(inner), false);
 }
 

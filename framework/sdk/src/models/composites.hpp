@@ -5,6 +5,7 @@
 #include <cleave/lazy.hpp>
 
 #include <cleave/model.hpp>
+#include <cleave/sample.hpp>
 
 #include <optional>
 #include <span>
@@ -22,6 +23,7 @@ class LargestScore : public Model {
   arma::mat log_probabilities(const arma::mat& scores) const override;
   Value save() const override;
   Description describe(const std::vector<std::string>& classes) const override;
+  Expressed express(const std::vector<Expression>& inputs) const override;
 
  private:
   Scores kind_;
@@ -35,6 +37,7 @@ class Stage : public Model {
   arma::mat log_probabilities(const arma::mat& scores) const override {
     return inner_->log_probabilities(scores);
   }
+  Description describe(const std::vector<std::string>& classes) const override;
   const ModelPtr& inner() const { return inner_; }
 
   // The scores of a source's rows, if they are known without reading those rows.
@@ -52,18 +55,22 @@ class MappedModel : public Stage {
   MappedModel(Affine map, ModelPtr inner, bool is_projection);
   arma::mat scores(const arma::mat& rows) const override;
   Value save() const override;
+  Expressed express(const std::vector<Expression>& inputs) const override;
 
   const Affine& map() const { return map_; }
   bool is_projection() const { return is_projection_; }
   // The same model as one map and a tail, with as many of the following maps folded in as can be.
   const Affine& folded() const { return folded_ ? *folded_ : map_; }
-  const Model& tail() const { return *tail_; }
+  const ModelPtr& tail() const { return tail_; }
+  // Whether the folded map holds a projection, which a saved model keeps apart.
+  bool folds_projection() const { return folds_projection_; }
 
  private:
   Affine map_;
   bool is_projection_;
+  bool folds_projection_;
   std::optional<Affine> folded_;
-  const Model* tail_;
+  ModelPtr tail_;
 };
 
 class ExpandedModel : public Stage {
@@ -71,7 +78,8 @@ class ExpandedModel : public Stage {
   ExpandedModel(FeatureMapPtr map, ModelPtr inner) : Stage(std::move(inner)), map_(std::move(map)) {}
   arma::mat scores(const arma::mat& rows) const override;
   Value save() const override;
-  const FeatureMap& map() const { return *map_; }
+  Expressed express(const std::vector<Expression>& inputs) const override;
+  const FeatureMapPtr& map() const { return map_; }
 
  private:
   FeatureMapPtr map_;
@@ -85,6 +93,7 @@ class CombinedModel : public Stage {
   arma::mat scores(const arma::mat& rows) const override;
   std::optional<arma::mat> known_scores(const Source& source, std::span<const RowId> rows) const override;
   Value save() const override;
+  Expressed express(const std::vector<Expression>& inputs) const override;
   const std::vector<ModelPtr>& parts() const { return parts_; }
 
  private:
@@ -99,12 +108,22 @@ class SpanModel : public Stage {
   arma::mat scores(const arma::mat& rows) const override { return lifted().scores(rows); }
   std::optional<arma::mat> known_scores(const Source& source, std::span<const RowId> rows) const override;
   Value save() const override { return lifted().save(); }
+  Expressed express(const std::vector<Expression>& inputs) const override;
   const MappedModel& lifted() const;
 
  private:
   std::shared_ptr<const Basis> basis_;
   Lazy<std::shared_ptr<const MappedModel>> lifted_;
 };
+
+// The model's scores for a source's rows, if they are known without reading those rows.
+std::optional<arma::mat> known_scores(const Model& model, const Source& source, std::span<const RowId> rows);
+
+// Each feature's standard deviation, with divisor N.
+arma::vec spreads_of(const Sample& sample);
+
+// Dense maps with one output each, as one map.
+Affine stacked(std::span<const Affine* const> functions);
 
 // score(rows) in blocks, so that `width` values for each row in between never take much memory.
 arma::mat score_in_blocks(const arma::mat& rows, std::size_t width,

@@ -1,14 +1,15 @@
 #include <cleave/errors.hpp>
+#include <cleave/expression.hpp>
 #include <cleave/model.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 
 namespace cleave {
 namespace {
 
-// Scores that differ only in their last bits are a tie, as symmetric textbook examples give them.
-double above_rounding(double score) { return score + 4e-15 * std::abs(score); }
+double above_rounding(double score) { return score + tie_tolerance * std::abs(score); }
 
 }  // namespace
 
@@ -37,6 +38,14 @@ Model::Description Model::describe(const std::vector<std::string>& /*classes*/) 
   return {"The model's plugin does not describe it."};
 }
 
+Expressed Model::express(const Expressions& /*inputs*/) const {
+  throw InputError("its classifier is not a linear function of the features that it is given");
+}
+
+Expressions FeatureMap::express(const Expressions& /*inputs*/) const {
+  throw InputError("its stage '" + save().at("type").text() + "' has no formula for its features");
+}
+
 void Model::record(std::string key, double value) { diagnostics_.push_back({std::move(key), value}); }
 
 void Model::record(std::string key, std::string text) {
@@ -53,6 +62,17 @@ void Model::record_all(const Diagnostics& more) {
     });
     if (!known) diagnostics_.push_back(diagnostic);
   }
+}
+
+FollowingModel::FollowingModel(ModelPtr inner) : inner_(std::move(inner)) {
+  if (!inner_) throw std::runtime_error("a fit gave no model");
+  record_all(inner_->diagnostics());
+}
+
+arma::rowvec two_class_values(const arma::mat& scores) {
+  if (scores.n_rows == 1) return scores;
+  if (scores.n_rows != 2) throw std::runtime_error("a two-class model gave more than two scores");
+  return scores.row(1) - scores.row(0);
 }
 
 arma::mat log_softmax(const arma::mat& scores) {

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
@@ -87,6 +88,17 @@ Affine Affine::dense(arma::mat directions, arma::vec centre, arma::vec offset) {
   return map;
 }
 
+Affine Affine::selection(std::size_t inputs, std::vector<std::uint32_t> columns) {
+  if (columns.empty() || *std::max_element(columns.begin(), columns.end()) >= inputs)
+    throw std::invalid_argument("a selection needs at least one column, and none past its last input");
+  Affine map;
+  map.kind_ = Kind::selection;
+  map.centre_.zeros(inputs);
+  map.offset_.zeros(columns.size());
+  map.columns_ = std::move(columns);
+  return map;
+}
+
 arma::mat Affine::apply(const arma::mat& rows) const {
   require_size(rows.n_rows, inputs(), "features");
   arma::mat out(outputs(), rows.n_cols, arma::fill::none);
@@ -106,6 +118,10 @@ void Affine::apply(const double* rows, std::size_t count, double* out) const {
       detail::project_rows(weights_.memptr(), offset_.memptr(), outputs(), centred.memptr(), inputs(), size,
                            out + first * outputs());
     }
+  } else if (kind_ == Kind::selection) {
+    for (std::size_t row = 0; row < count; ++row, rows += inputs()) {
+      for (const std::uint32_t column : columns_) *out++ = rows[column];
+    }
   } else {
     for (std::size_t row = 0; row < count; ++row, rows += inputs()) {
       for (std::size_t i = 0; i < outputs(); ++i, ++out) {
@@ -119,6 +135,10 @@ void Affine::apply(const double* rows, std::size_t count, double* out) const {
 arma::mat Affine::map_scatter(const arma::mat& scatter) const {
   require_size(scatter.n_rows, inputs(), "features");
   if (kind_ == Kind::sparse) return map_scatter_sparse(terms_, scatter);
+  if (kind_ == Kind::selection) {
+    const auto kept = arma::conv_to<arma::uvec>::from(columns_);
+    return scatter(kept, kept);
+  }
   if (kind_ == Kind::diagonal) {
     arma::mat mapped(arma::size(scatter), arma::fill::none);
     for (std::size_t j = 0; j < inputs(); ++j) mapped.col(j) = scatter.col(j) % (weights_ * weights_[j]);
@@ -137,7 +157,8 @@ arma::mat Affine::pull_back(const arma::mat& directions) const {
   if (kind_ == Kind::diagonal) return directions.each_col() % weights_.col(0);
   arma::mat pulled(inputs(), directions.n_cols, arma::fill::zeros);
   for (std::size_t k = 0; k < directions.n_cols; ++k) {
-    for (std::size_t i = 0; i < outputs(); ++i) {
+    for (std::size_t i = 0; i < columns_.size(); ++i) pulled.at(columns_[i], k) += directions.at(i, k);
+    for (std::size_t i = 0; i < terms_.size(); ++i) {
       for (const Term& term : terms_[i]) pulled.at(term.input, k) += term.weight * directions.at(i, k);
     }
   }
@@ -152,13 +173,26 @@ Affine Affine::after(const Affine& first) const {
 Value Affine::save() const {
   if (kind_ == Kind::diagonal)
     return Value::Map{{"scale", list_value(weights_)}, {"centre", list_value(centre_)}};
+  if (kind_ == Kind::selection) return Value::Map{{"inputs", inputs()}, {"columns", list_value(columns_)}};
   const arma::mat directions = kind_ == Kind::dense ? weights_ : pull_back(arma::eye(outputs(), outputs()));
+  // An input without weight needs no centre, which keeps a sparse model's file short.
+  arma::vec centre = centre_;
+  centre.elem(arma::find(arma::any(directions, 1) == 0)).zeros();
   return Value::Map{{"directions", matrix_value(directions)},
-                    {"centre", list_value(centre_)},
+                    {"centre", list_value(centre)},
                     {"offset", list_value(offset_)}};
 }
 
 Affine Affine::load(const Value& saved) {
+  if (const Value* listed = saved.find("columns")) {
+    constexpr std::size_t most_inputs = std::size_t{1} << 26U;
+    const std::size_t inputs = saved.at("inputs").count();
+    if (inputs > most_inputs) throw InputError("a selection has too many inputs");
+    std::vector<std::uint32_t> columns;
+    for (const Value& column : listed->list())
+      columns.push_back(static_cast<std::uint32_t>(std::min(column.count(), inputs)));
+    return selection(inputs, std::move(columns));
+  }
   const arma::vec centre(saved.at("centre").numbers());
   if (const Value* scale = saved.find("scale")) return diagonal(arma::vec(scale->numbers()), centre);
   return dense(to_matrix(saved.at("directions")), centre, arma::vec(saved.at("offset").numbers()));
