@@ -65,6 +65,7 @@ Map typed_schema(const Parameter& parameter) {
     case text:
       return any_of({scalar});
     case path:
+    case metric:
       return of_type("string");
     case text_list:
       return any_of({scalar, list_of(scalar)});

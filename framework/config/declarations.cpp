@@ -40,7 +40,7 @@ const std::vector<SchemeDeclaration>& validation_schemes() {
 
 const std::vector<Parameter>& experiment_settings() {
   using enum Parameter::Type;
-  static const std::vector<Parameter> settings{
+  static const std::vector<Parameter> declared{
       {.name = "name",
        .type = text,
        .help = "The experiment's name in the database; the file's stem if not set"},
@@ -64,7 +64,7 @@ const std::vector<Parameter>& experiment_settings() {
        .type = text,
        .help = "The memory budget, such as 512M or 4G; what the machine allows if not set"},
       {.name = "plugins", .type = text_list, .help = "Further plugin libraries, or folders of them"}};
-  return settings;
+  return declared;
 }
 
 }  // namespace cleave::config

@@ -47,6 +47,8 @@ std::string type_in_words(const Parameter& parameter) {
       return "a map from each class to a number" + range;
     case Type::text_rows:
       return "a list of rows, each a list";
+    case Type::metric:
+      return "a metric";
     case Type::settings:
       return "a map";
     case Type::word:
@@ -82,6 +84,7 @@ class ValueReader {
       case Type::number:
         return number(node);
       case Type::text:
+      case Type::metric:
         return text(node);
       case Type::path:
         return path(node);

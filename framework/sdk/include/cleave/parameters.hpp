@@ -34,6 +34,7 @@ struct Parameter {
     matrix,         // a list of equally long number lists
     class_numbers,  // a map from a class's name to a number
     text_rows,      // a list of text lists
+    metric,         // the name of a metric, for Protocol::metric
     // Any map, with its scalars as typed and its nulls null. Each entry may have its own grid or tune list,
     // and one called `path` is a path.
     settings,

@@ -34,6 +34,7 @@ struct Default {
     rows,            // the split of rows that are independent
     rows_in_series,  // of rows that resemble their neighbours
     rows_in_time,    // of rows with a `time`
+    rows_set_aside,  // of rows whose `fold` column marks some for training alone
     inner_rows,      // the split of a training set of independent rows
   };
 
@@ -48,7 +49,8 @@ struct Capabilities {
   bool weights = false;                   // it counts a row of weight w as w rows; else weights are refused
   bool depends_on_order = false;  // of the rows, or on the seed: so copies of a row differ from a weight
   std::vector<Default> defaults{};
-  bool savable = true;  // else `cleave fit` refuses it
+  bool validates = false;  // it uses Sample::protocol(), so its results depend on the config's `tuning`
+  bool savable = true;     // else `cleave fit` refuses it
   // What its results depend on besides its library and these values, such as a script's content. It is asked
   // before the run, and throws InputError if the plugin cannot run here.
   std::function<std::string(const Value::Map& values)> identity{};
