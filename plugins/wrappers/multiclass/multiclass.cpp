@@ -1,6 +1,7 @@
 #include "rules.hpp"
 
 #include <cleave/plugin.hpp>
+#include <cleave/routes.hpp>
 
 #include <array>
 
@@ -26,6 +27,9 @@ class OneVsRest : public Wrapper {
   explicit OneVsRest(Parameters& parameters) : rejects_(declare_rejection(parameters)) {}
 
   Shape check(const Shape& shape) const override { return with_two_classes(shape); }
+  bool gives_probabilities(const Shape& shape, bool rest_does) const override {
+    return rest_does && shape.classes == 2;
+  }
   std::size_t memory(const Shape& shape) const override { return weight_bytes(shape, shape.classes); }
 
   ModelPtr fit(const Sample& sample, const Classifier& rest) const override {
@@ -42,9 +46,12 @@ class OneVsOne : public Wrapper {
   explicit OneVsOne(Parameters& parameters) : rejects_(declare_rejection(parameters)) {}
 
   Shape check(const Shape& shape) const override { return with_two_classes(shape); }
+  bool gives_probabilities(const Shape& shape, bool rest_does) const override {
+    return rest_does && shape.classes == 2;
+  }
   std::size_t memory(const Shape& shape) const override {
-    const std::size_t class_scatters = std::min<std::size_t>(shape.classes * scatter_bytes(shape), 1U << 30U);
-    return class_scatters + weight_bytes(shape, shape.classes * (shape.classes - 1) / 2);
+    return route_policy().class_scatter_bytes(shape) +
+           weight_bytes(shape, shape.classes * (shape.classes - 1) / 2);
   }
 
   ModelPtr fit(const Sample& sample, const Classifier& rest) const override {
@@ -66,8 +73,10 @@ class OneVsOne : public Wrapper {
 
 CLEAVE_PLUGIN(registry) {
   using namespace cleave::multiclass;
-  registry.add<OneVsRest>("one_vs_rest", "One function for each class against all the others");
-  registry.add<OneVsOne>("one_vs_one", "One function for each pair of classes, and a vote");
+  registry.add<OneVsRest>("one_vs_rest", "One function for each class against all the others",
+                          {.weights = true, .defaults = {{cleave::Default::For::many_classes}}});
+  registry.add<OneVsOne>("one_vs_one", "One function for each pair of classes, and a vote",
+                         {.weights = true});
   registry.add_model<RestRule>("one_vs_rest");
   registry.add_model<PairRule>("one_vs_one");
 }

@@ -38,22 +38,27 @@ double relative_gap(const arma::mat& found, const arma::mat& expected) {
   return gaps.max() / std::max(arma::mat(arma::abs(expected)).max(), 1e-300);
 }
 
+arma::mat weighted_scatter(arma::mat rows, const arma::vec& weights) {
+  rows.each_col() -= arma::vec(rows * weights / arma::accu(weights));
+  return rows * arma::diagmat(weights) * rows.t();
+}
+
 // Compares a sample's moments with the textbook's, computed from its own rows.
 void check_moments(const Sample& sample, double tolerance = 1e-11) {
   const arma::mat rows = sample.rows();
   const arma::ivec labels = arma::conv_to<arma::ivec>::from(sample.labels());
   arma::mat within(rows.n_rows, rows.n_rows);
   for (ClassId k = 0; k < static_cast<ClassId>(sample.classes()); ++k) {
-    arma::mat members = rows.cols(arma::find(labels == k));
-    const arma::vec mean = arma::mean(members, 1);
-    members.each_col() -= mean;
-    const arma::mat scatter = members * members.t();
+    const arma::mat members = rows.cols(arma::find(labels == k));
+    const arma::vec weights = sample.weights()(arma::find(labels == k));
+    const arma::mat scatter = weighted_scatter(members, weights);
     within += scatter;
-    REQUIRE(sample.class_counts()[k] == members.n_cols);
-    REQUIRE(relative_gap(sample.class_means().col(k), mean) < tolerance);
+    REQUIRE(sample.class_rows()[k] == members.n_cols);
+    REQUIRE(sample.class_counts()[k] == Approx(arma::accu(weights)).epsilon(1e-13));
+    REQUIRE(relative_gap(sample.class_means().col(k), members * weights / arma::accu(weights)) < tolerance);
     REQUIRE(relative_gap(sample.class_scatter(k), scatter) < tolerance);
   }
-  const arma::mat total = arma::cov(rows.t()) * static_cast<double>(rows.n_cols - 1);
+  const arma::mat total = weighted_scatter(rows, sample.weights());
   REQUIRE(relative_gap(sample.within_scatter(), within) < tolerance);
   REQUIRE(relative_gap(sample.within_squares(), within.diag()) < tolerance);
   REQUIRE(relative_gap(sample.total_scatter(), total) < tolerance);
@@ -69,7 +74,9 @@ TEST_CASE("every route gives the textbook's moments") {
   const std::size_t folds = std::array<std::size_t, 4>{3, 10, 37, rows}[seed % 4];
   arma::mat values = normal_matrix(features, rows, random) + 3;
   if (seed % 4 == 0) values = arma::round(20 * values);  // multiplied in single precision
-  const Table table = table_of(values, 3);
+  Table table = table_of(values, 3);
+  for (std::size_t i = 0; i < rows && seed % 3 != 0; ++i)
+    table.weights.push_back(1.5 * static_cast<double>(random.below(3)));
   const std::size_t left_out = random.below(folds);
   const TrainingSet training =
       Partition(LabelledRows(table, reuse), interleaved_parts(rows, folds)).without(left_out, 0);
@@ -78,17 +85,26 @@ TEST_CASE("every route gives the textbook's moments") {
 
   std::vector<RowId> expected;
   for (RowId row = 0; row < rows; ++row) {
-    if (row % folds != left_out) expected.push_back(row);
+    if (row % folds != left_out && (table.weights.empty() || table.weights[row] > 0)) expected.push_back(row);
   }
   REQUIRE(sample.row_ids() == expected);
   REQUIRE(relative_gap(sample.rows(), values.cols(arma::conv_to<arma::uvec>::from(expected))) == 0);
   const Sample scaled =
       sample.mapped(Affine::diagonal(normal_matrix(features, 1, random), sample.mean() + 1));
   const Sample turned = scaled.mapped(Affine::dense(normal_matrix(features, 11, random), {}, arma::ones(11)));
-  for (const Sample& view : {sample, scaled, turned}) {
+  const Sample chosen = turned.mapped(Affine::selection(11, {0, 1, 2, 4, 5, 9, 10}));
+  const Sample first = scaled.mapped(Affine::selection(features, {0}));
+  const Sample balanced = sample.weighted_by_class({0.5, 3, 1});
+  const Sample uneven = balanced.weighted(arma::linspace(0, 2, sample.size()));
+  const std::size_t size = sample.size();
+  const TrainingSet inner_training =
+      Partition(LabelledRows(balanced), {sample.row_ids(), {0, size / 3, size / 2, size}}).without(1, 0);
+  for (const Sample& view :
+       {sample, scaled, turned, chosen, first, balanced, uneven, inner_training.sample()}) {
     check_moments(view);
     check_moments(view.select(std::array{2, 0}));
     check_moments(view.against_rest(1));
+    check_moments(view.against_rest(1).weighted_by_class({2, 7}));
   }
 }
 
@@ -128,16 +144,16 @@ TEST_CASE("a missing number takes the mean of the training rows alone") {
   CHECK(relative_gap(training.gather(std::array<RowId, 1>{5}), arma::vec{4, 6}) == 0);
 }
 
-TEST_CASE("a sample can be relabelled, or drawn from with repeats") {
+TEST_CASE("a sample can be drawn from with repeats") {
   Random random(5);
   const arma::mat values = normal_matrix(3, 6, random);
   const Sample sample(values, {0, 0, 0, 1, 1, 1});
-  const Sample relabelled = sample.relabel(std::array{2, 0, 1, 1, 0, 2});
-  CHECK(relative_gap(relabelled.class_means().col(2), (values.col(0) + values.col(5)) / 2) < 1e-14);
-  check_moments(relabelled);
   const Sample drawn = sample.subset(std::array<std::uint32_t, 5>{4, 0, 4, 2, 3});
   CHECK(drawn.labels() == std::vector<ClassId>{1, 0, 1, 0, 1});
   check_moments(drawn);
+  CHECK(drawn.weighted({1, 1, 3, 1, 0}).class_counts()[1] == 4);
+  CHECK(Partition(LabelledRows(drawn), {{0, 4, 4, 2, 3}, {0, 3, 5}}).without(1, 0).sample().row_ids() ==
+        std::vector<RowId>{0, 4, 4});
   CHECK_THROWS(sample.subset(std::array<std::uint32_t, 2>{0, 1}));
 }
 
@@ -148,7 +164,42 @@ TEST_CASE("a class with no training row is left out of the sample") {
   check_moments(training.sample());
 }
 
+TEST_CASE("a class whose rows weigh nothing is left out, and the others keep their costs") {
+  Table table = table_of(arma::mat{{1, 2, 3, 4, arma::datum::nan, 6}}, 3);
+  table.weights = {1, 3, 0, 0, 1, 2};
+  table.costs = {0, 1, 2, 3, 0, 4, 5, 6, 0};
+  const TrainingSet training(LabelledRows(table, true), {0, 1, 2, 3, 4, 5}, 0);
+  CHECK(training.classes() == std::vector<ClassId>{0, 2});
+  CHECK(training.sample().size() == 4);
+  CHECK(training.sample().total_weight() == 7);
+  CHECK(training.sample().rows()(0, 2) == Approx(19.0 / 6));
+  CHECK(relative_gap(training.sample().costs(), {{0, 2}, {5, 0}}) == 0);
+  CHECK_THROWS_WITH(TrainingSet(LabelledRows(table, true), {2, 3}, 0), Catch::Contains("weight 0"));
+
+  table.weights.clear();
+  const TrainingSet all(LabelledRows(table, true), {0, 1, 2, 3, 4, 5}, 0);
+  CHECK(relative_gap(all.sample().against_rest(1).costs(), {{0, 3.5}, {3.5, 0}}) == 0);
+}
+
+TEST_CASE("a text value that no training row has is no feature, in inner folds too") {
+  Table table = table_of({{1, 2, 4, 3, 5, 9}, {0, 0, 0, 0, 0, 1}, {0, 0, 0, 0, 0, 0}, {1, 0, 0, 0, 0, 0}}, 2);
+  table.value_features = {1, 3};
+  const TrainingSet training(LabelledRows(table, GENERATE(true, false)), {0, 1, 2, 3, 4}, 0);
+  REQUIRE(training.features() == std::vector<std::uint32_t>{0, 2, 3});
+  check_moments(training.sample());
+  const ModelPtr model = linear_model(arma::vec{1, 10, 100}, {0});
+  CHECK(training.scores(*model, std::array<RowId, 1>{5})[0] == 9);
+  CHECK(training.lift(model)->scores(arma::vec{9, 1, 0, 1})[0] == 109);
+
+  const Sample scaled = training.sample().mapped(Affine::diagonal({2, 2, 2}, {1, 1, 1}));
+  CHECK(scaled.feature_names() == std::vector<std::string>{"x1", "x3", "x4"});
+  const Partition inner(LabelledRows(scaled), {{0, 2, 1, 3, 4}, {0, 2, 5}});
+  CHECK(inner.without(0, 0).features() == std::vector<std::uint32_t>{0, 1});
+  CHECK(inner.without(1, 0).features() == std::vector<std::uint32_t>{0, 1, 2});
+}
+
 TEST_CASE("the span of wide rows keeps their distances, and lifts a model back") {
+  const bool is_weighted = GENERATE(false, true);
   Random random(2);
   arma::mat values = normal_matrix(60, 20, random);
   std::size_t rank = 14;
@@ -159,8 +210,9 @@ TEST_CASE("the span of wide rows keeps their distances, and lifts a model back")
   }
   SECTION("a test row far away") { values.col(0) *= 1e12; }
   SECTION("one feature in far larger units") { values.row(5) *= 1e9; }
-  const TrainingSet training =
-      Partition(LabelledRows(table_of(values, 2), true), interleaved_parts(20, 4)).without(0, 0);
+  Table table = table_of(values, 2);
+  if (is_weighted) table.weights = arma::conv_to<std::vector<double>>::from(arma::linspace(0.5, 9, 20));
+  const TrainingSet training = Partition(LabelledRows(table, true), interleaved_parts(20, 4)).without(0, 0);
   const RowSpan span = training.sample().span();
   REQUIRE(span.sample().features() == rank);
 

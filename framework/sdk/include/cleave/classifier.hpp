@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -26,7 +27,18 @@ class LeaveOneOut {
   virtual ~LeaveOneOut() = default;
   // Scores as Model::scores gives them. A column that is not finite asks for that row to be refitted.
   virtual arma::mat scores(const arma::mat& rows, std::span<const ClassId> labels) const = 0;
+  // The same for rows with weights, each of which is left out whole. By default all are refitted.
+  virtual arma::mat weighted_scores(const arma::mat& rows, std::span<const ClassId> /*labels*/,
+                                    std::span<const double> /*weights*/) const {
+    return {1, rows.n_cols, arma::fill::value(arma::datum::nan)};
+  }
+  // The same by position in the sample. It is tried first on wide data, whose rows are slow to read.
+  virtual std::optional<arma::mat> scores_at(std::span<const std::uint32_t> /*positions*/) const {
+    return std::nullopt;
+  }
   virtual Scores kind() const { return Scores::plain; }
+  // If so, a row that alone has some text value needs no refit without that feature.
+  virtual bool ignores_constant_features() const { return false; }
 };
 
 // A plugin that ends a chain. `fit` is called from several threads at once, always with at least two

@@ -20,12 +20,15 @@ namespace cleave {
 namespace detail {
 class View;
 struct FitContext;
+struct Inside;
 }  // namespace detail
 
+class Protocol;
 class RowSpan;
 
 // A view of training data: N rows with d features, in K classes that each have a row. Matrices hold one
 // row of the table per column. Moments are computed on first use, and shared between folds and methods.
+// A row of weight w counts w times in every moment. No row has the weight 0.
 // Copies are cheap, and any number of threads may use one Sample.
 class Sample {
  public:
@@ -33,29 +36,41 @@ class Sample {
   Sample(const arma::mat& rows, std::vector<ClassId> labels, std::uint64_t seed = 0);
   Sample(std::shared_ptr<const detail::View> view, std::shared_ptr<const detail::FitContext> context);
 
-  std::size_t size() const;
+  std::size_t size() const;     // the number of rows
+  double total_weight() const;  // N in a formula: size(), unless the rows have weights
+  bool is_weighted() const;
   std::size_t features() const;
   std::size_t classes() const;
   bool is_wide() const { return features() > size(); }
 
+  // The table's, as far as maps keep or name them. Made on each call.
+  std::vector<std::string> feature_names() const;
+
   // The dataset's labels that make up class k: several after regroup.
   std::vector<std::string> class_members(ClassId k) const;
   std::string class_name(ClassId k) const;
+  // At (k, j), the cost of predicting j for a row of class k: 1 for each error, unless the dataset has
+  // `costs`. A joined class has the mean over its members.
+  arma::mat costs() const;
 
   std::uint64_t seed() const;  // differs between splits, and is the same for all methods
   const Trace* trace() const;  // null unless the user asked for a trace
+  // How the experiment validates inside a training set. Null outside an experiment.
+  const std::shared_ptr<const Protocol>& protocol() const;
 
   // Rows, in the order of the file. A position is an index from 0 to size() - 1.
   const std::vector<ClassId>& labels() const;
   const std::vector<RowId>& row_ids() const;
+  const arma::vec& weights() const;  // all 1 unless is_weighted()
   using BlockFn = std::function<void(const arma::mat& rows, std::size_t first_position)>;
   void for_each_block(const BlockFn& visit) const;  // in order, in blocks that fit in cache
   void gather(std::span<const std::uint32_t> positions, double* out) const;
   arma::mat rows() const;  // a d x N copy
 
   // These never compute a scatter matrix, except where noted.
-  const arma::vec& class_counts() const;
-  const arma::mat& class_means() const;  // d x K
+  const arma::vec& class_counts() const;  // N_k, the weight of each class
+  const arma::uvec& class_rows() const;   // its number of rows
+  const arma::mat& class_means() const;   // d x K
   arma::vec mean() const;
   // The diagonals of S_w and S_t. After a dense or sparse map they need the scatter before it.
   arma::vec within_squares() const;
@@ -74,11 +89,16 @@ class Sample {
   Sample regroup(std::vector<ClassId> new_class) const;
   // Class k as the second of two classes, and all the others as the first.
   Sample against_rest(ClassId k) const;
-  // A new label for each position.
-  Sample relabel(std::span<const ClassId> new_labels) const;
   // Some positions, which may repeat. Each class must keep a row.
   Sample subset(std::span<const std::uint32_t> positions) const;
 
+  // Each class's weights times a positive factor. The moments stay shared.
+  Sample weighted_by_class(const arma::vec& factors) const;
+  // Each position's weight times a factor. Those with 0 are left out, but each class must keep a row.
+  // Positions that repeat a row share their factors equally.
+  Sample weighted(const arma::vec& factors) const;
+
+  // A selection of a few features forms no scatter of them all.
   Sample mapped(const Affine& map) const;
   Sample expanded(const FeatureMapPtr& map) const;
 
@@ -94,9 +114,10 @@ class Sample {
   }
 
  private:
+  friend struct detail::Inside;
+
   std::shared_ptr<const void> shared_value(const std::string& key,
                                            const std::function<std::shared_ptr<const void>()>& make) const;
-  Sample unshared(std::shared_ptr<const detail::View> view) const;
 
   std::shared_ptr<const detail::View> view_;
   std::shared_ptr<const detail::FitContext> context_;
@@ -122,5 +143,9 @@ class RowSpan {
   Sample coordinates_;
   std::shared_ptr<const detail::Basis> basis_;
 };
+
+// fit(sample), or for wide data a fit in the span of its rows, lifted back. For any method that a rotation
+// of the features does not change.
+ModelPtr fit_in_span(const Sample& sample, const std::function<ModelPtr(const Sample&)>& fit);
 
 }  // namespace cleave

@@ -1,6 +1,6 @@
 #pragma once
 
-// How the framework makes Samples out of a table. Plugins need none of this.
+// How Samples are made out of a table's rows: by the framework, and by wrappers that validate.
 
 #include <cleave/model.hpp>
 #include <cleave/sample.hpp>
@@ -14,57 +14,75 @@
 
 namespace cleave {
 
+class LeaveOneOut;
+
 namespace detail {
-class Origin;
 class RowSet;
 class Source;
 class MergeTree;
 struct Memo;
+struct Population;
 }  // namespace detail
 
-// A table's numbers with a label for each row. Copies share what all splits can share.
+// Rows with a label, and perhaps a weight, for each. Copies share what all splits can share.
 class LabelledRows {
  public:
   LabelledRows(const Table& table, bool reuse);
-  LabelledRows relabelled(std::vector<ClassId> labels) const;
+  // A sample's rows, with its features, classes, weights and protocol. They keep their row ids.
+  explicit LabelledRows(const Sample& sample);
 
-  const std::vector<ClassId>& labels() const { return *labels_; }
-  std::size_t classes() const { return class_names_->size(); }
+  // The rows keep their weights, unless new ones are given.
+  LabelledRows relabelled(std::vector<ClassId> labels, std::vector<double> weights = {}) const;
+  // Every Sample made from the copy gives `protocol`.
+  LabelledRows with_protocol(std::shared_ptr<const Protocol> protocol) const;
+
+  // By row id. Of a sample's rows, only its own row ids may be looked up.
+  const std::vector<ClassId>& labels() const;
+  double weight(RowId row) const;
+  bool is_weighted() const;
+  std::size_t classes() const;
   // Not with missing numbers, which each split fills differently.
-  bool allows_closed_forms() const { return reuse_ && !has_missing_; }
+  bool allows_closed_forms() const;
 
  private:
   friend class TrainingSet;
   friend class Partition;
 
-  std::shared_ptr<const detail::Origin> origin_;
-  std::shared_ptr<const std::vector<ClassId>> labels_;
-  std::shared_ptr<const std::vector<std::string>> class_names_;
-  bool reuse_;
-  bool has_missing_;
+  std::shared_ptr<const detail::Population> population_;
 };
 
-// Some rows to fit on. Missing numbers, in these rows and in those it scores, take these rows' means.
+// Some rows to fit on, less those of weight 0. Missing numbers, in these rows and in those it scores, take
+// these rows' means. Throws Infeasible if no row is left.
 class TrainingSet {
  public:
   TrainingSet(const LabelledRows& data, std::vector<RowId> rising_rows, std::uint64_t seed, Trace trace = {});
 
   const Sample& sample() const { return sample_; }
-  // The table's class for each of the sample's: those with no training row are left out.
+  // The data's class for each of the sample's: those with no training row are left out.
   const std::vector<ClassId>& classes() const { return classes_; }
+  // The data's feature for each of the sample's: text values that no training row has are left out.
+  std::vector<std::uint32_t> features() const;
+  // A model of the sample as a model of all the data's features.
+  ModelPtr lift(ModelPtr model) const;
 
   // The most rows to ask for at once, so that they stay in cache.
   std::size_t block_rows() const;
+  // Any of the data's rows, with the sample's features, and their scores under a model of the sample.
   arma::mat gather(std::span<const RowId> rows) const;
   arma::mat scores(const Model& model, std::span<const RowId> rows) const;
+  // Each row's scores had it been left out, by a closed form made from sample(), which must hold every
+  // class. A column that is not finite asks for a refit.
+  arma::mat left_out_scores(const LeaveOneOut& form, std::span<const RowId> rows) const;
 
  private:
   friend class Partition;
   TrainingSet(const LabelledRows& data, const std::shared_ptr<const detail::RowSet>& rows, std::uint64_t seed,
               Trace trace);
 
+  std::shared_ptr<const detail::Population> population_;
   std::shared_ptr<detail::Memo> memo_;
-  std::shared_ptr<const detail::Source> source_;
+  std::shared_ptr<const detail::Source> all_features_;
+  std::vector<std::uint32_t> kept_features_;  // empty if all are
   std::vector<ClassId> classes_;
   Sample sample_;
 };

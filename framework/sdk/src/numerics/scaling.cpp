@@ -5,7 +5,7 @@
 namespace cleave {
 
 Affine standardizing_map(const Sample& sample) {
-  const auto rows = static_cast<double>(sample.size());
+  const double rows = sample.total_weight();
   arma::vec scale = sample.total_squares();
   for (double& entry : scale) entry = entry > 0 ? 1 / std::sqrt(entry / rows) : 0;
   return Affine::diagonal(std::move(scale), sample.mean());

@@ -4,6 +4,7 @@
 #include "numerics/loops.hpp"
 
 #include <cleave/random.hpp>
+#include <cleave/routes.hpp>
 
 #include <stdexcept>
 
@@ -12,9 +13,10 @@ namespace {
 
 // The inner products of some rows, each less their own mean, taken from a Gram matrix of more rows.
 struct CentredProducts {
-  CentredProducts(std::shared_ptr<const Gram> all, const std::vector<RowId>& rows)
+  CentredProducts(std::shared_ptr<const Gram> all, const View& rows)
       : gram(std::move(all)),
-        positions(gram->positions(rows).value()),
+        positions(gram->positions(rows.rows()).value()),
+        shares(rows.weights() / rows.total_weight()),
         products(rows.size(), rows.size(), arma::fill::none),
         row_means(rows.size()) {
     const std::size_t size = rows.size();
@@ -22,21 +24,22 @@ struct CentredProducts {
       const double* from = gram->products().colptr(positions[j]);
       double* to = products.colptr(j);
       for (std::size_t i = 0; i < size; ++i) to[i] = from[positions[i]];
-      add_scaled(row_means.memptr(), to, 1 / static_cast<double>(size), size);
+      add_scaled(row_means.memptr(), to, shares[j], size);
     }
     const double uncentred = arma::trace(products);
-    overall_mean = arma::mean(row_means);
+    overall_mean = arma::dot(shares, row_means);
     const arma::vec half_centre = row_means - overall_mean / 2;
     subtract_centre(products.memptr(), half_centre.memptr(), size, size, products.memptr());
     const arma::vec ones(size, arma::fill::ones);
     for (std::size_t j = 0; j < size; ++j)
       add_scaled(products.colptr(j), ones.memptr(), -half_centre[j], size);
     // A test row far from the others drags the shared centre away, and the digits cancel here.
-    is_accurate = arma::trace(products) > 1e-3 * uncentred;
+    is_accurate = arma::trace(products) > route_policy().least_centred_share * uncentred;
   }
 
   std::shared_ptr<const Gram> gram;
   arma::uvec positions;
+  arma::vec shares;  // of the rows in their mean
   arma::mat products;
   arma::vec row_means;
   double overall_mean = 0;
@@ -64,7 +67,7 @@ class GramBasis : public Basis {
         std::make_shared<const PivotedFactor>(factor_pivoted(std::move(centred_.products), 1e-9 * largest));
     for (const arma::uword position : factor_->order) pivoted_.push_back(rows().rows()[position]);
     set_coordinates(factor_->lower.t(), pivoted_);
-    if (factor_->rank() > 0 && rows().reuse())
+    if (factor_->rank() > 0 && rows().reuse() && !rows().classes().labelling.is_weighted())
       coordinates_ = std::make_shared<TriangularView>(coordinates_->source(), coordinates_, factor_);
   }
 
@@ -97,8 +100,9 @@ class GramBasis : public Basis {
     const std::optional<arma::uvec> positions =
         &source == &gram.source() ? gram.positions(others) : std::nullopt;
     if (!positions || factor_->rank() == 0) return std::nullopt;
+    note_route(Route::known_coordinates);
     arma::mat products = gram.products()(centred_.positions, *positions);
-    products.each_row() -= arma::mean(products, 0) - centred_.overall_mean;
+    products.each_row() -= arma::rowvec(centred_.shares.t() * products) - centred_.overall_mean;
     products.each_col() -= centred_.row_means;
     arma::mat coordinates = products.rows(factor_->order.head(factor_->rank()));
     solve_lower(factor_->lower, coordinates);
@@ -129,10 +133,11 @@ class GramBasis : public Basis {
 class SingularBasis : public Basis {
  public:
   explicit SingularBasis(ViewPtr view) : Basis(std::move(view)) {
+    note_route(Route::singular_basis);
     arma::mat centred = rows().source()->block(rows().rows());
     centred.each_col() -= mean();
     // A mean far from zero is rounded, and what is left of it would pass for one more direction.
-    centred.each_col() -= arma::mean(centred, 1);
+    centred.each_col() -= arma::vec(centred * rows().weights() / rows().total_weight());
     const arma::uvec constant = arma::find(rows().totals().squares == 0);
     centred.rows(constant).zeros();
     arma::vec sizes;
@@ -162,8 +167,8 @@ void Basis::set_coordinates(arma::mat columns, const std::vector<RowId>& of_rows
 }
 
 std::shared_ptr<const Basis> span_basis(const ViewPtr& rows) {
-  CentredProducts centred(rows->gram(), rows->rows());
-  if (!centred.is_accurate) centred = CentredProducts(rows->own_gram(), rows->rows());
+  CentredProducts centred(rows->gram(), *rows);
+  if (!centred.is_accurate) centred = CentredProducts(rows->own_gram(), *rows);
   if (!centred.products.is_finite())
     throw std::runtime_error("the features are too large: their squares overflow");
   auto basis = std::make_shared<const GramBasis>(rows, std::move(centred));

@@ -1,6 +1,7 @@
 #include "sample/gaps.hpp"
 
 #include <cleave/parallel.hpp>
+#include <cleave/routes.hpp>
 
 #include <cmath>
 
@@ -61,26 +62,28 @@ class FlaggedSource : public Source {
 };
 
 // Sums are taken from each feature's first value, so that a constant's mean is exactly that constant.
-CLEAVE_VECTORIZED void add_present(const double* __restrict row, std::size_t size, double* __restrict origin,
-                                   double* __restrict sums, double* __restrict counts) {
+CLEAVE_VECTORIZED void add_present(const double* __restrict row, double weight, std::size_t size,
+                                   double* __restrict origin, double* __restrict sums,
+                                   double* __restrict counts) {
   for (std::size_t j = 0; j < size; ++j) {
     const double known = origin[j];
     const double value = row[j];
     origin[j] = std::isnan(known) ? value : known;
     const double difference = value - origin[j];
-    sums[j] += std::isnan(difference) ? 0 : difference;
-    counts[j] += std::isnan(difference) ? 0 : 1;
+    sums[j] += std::isnan(difference) ? 0 : weight * difference;
+    counts[j] += std::isnan(difference) ? 0 : weight;
   }
 }
 
 struct PresentMeans {
-  PresentMeans(const Source& source, std::span<const RowId> rows)
+  PresentMeans(const Source& source, std::span<const RowId> rows, const Labelling& labelling)
       : means(source.features(), arma::fill::value(arma::datum::nan)), counts(source.features()) {
     const std::size_t size = source.features();
     arma::vec sums(size);
-    visit_blocks(source, rows, block_rows(size), [&](const arma::mat& block, std::size_t /*first*/) {
+    visit_blocks(source, rows, block_rows(size), [&](const arma::mat& block, std::size_t first) {
       for (std::size_t i = 0; i < block.n_cols; ++i)
-        add_present(block.colptr(i), size, means.memptr(), sums.memptr(), counts.memptr());
+        add_present(block.colptr(i), labelling.weight(rows[first + i]), size, means.memptr(), sums.memptr(),
+                    counts.memptr());
     });
     for (std::size_t j = 0; j < size; ++j) means[j] = counts[j] > 0 ? means[j] + sums[j] / counts[j] : 0;
   }
@@ -95,7 +98,7 @@ ViewPtr view_through_flags(const Origin& table, const RowSetPtr& rows, const Cla
   const ViewPtr flagged = fold_view(gaps.origin, rows, classes);
   const View::Totals& totals = flagged->totals();
   const std::size_t features = gaps.centres.n_elem;
-  const auto size = static_cast<double>(rows->size());
+  const double size = flagged->total_weight();
   arma::vec fill = gaps.centres;
   std::vector<std::vector<Affine::Term>> terms(features);
   for (std::uint32_t j = 0; j < features; ++j) terms[j] = {{j, 1}};
@@ -107,15 +110,16 @@ ViewPtr view_through_flags(const Origin& table, const RowSetPtr& rows, const Cla
     fill[j] += shift;
     terms[j].push_back({static_cast<std::uint32_t>(flag), shift});
   }
-  Route route{flagged, Affine::sparse(flagged->features(), std::move(terms), arma::zeros(features))};
-  return routed_view(std::make_shared<FilledSource>(table.source(), std::move(fill)), flagged,
-                     [route] { return route; });
+  note_route(Route::flagged_gaps);
+  Detour detour{flagged, Affine::sparse(flagged->features(), std::move(terms), arma::zeros(features))};
+  return detoured_view(std::make_shared<FilledSource>(table.source(), std::move(fill)), flagged,
+                       [detour] { return detour; });
 }
 
 }  // namespace
 
 FlaggedGaps::FlaggedGaps(const Origin& table) {
-  PresentMeans present(*table.source(), table.all_rows());
+  PresentMeans present(*table.source(), table.all_rows(), {});
   centres = std::move(present.means);
   flagged = arma::find(present.counts < static_cast<double>(table.rows()));
   origin = std::make_shared<const Origin>(std::make_shared<FlaggedSource>(table.source(), centres, flagged),
@@ -123,11 +127,11 @@ FlaggedGaps::FlaggedGaps(const Origin& table) {
 }
 
 ViewPtr filled_view(const Origin& table, const RowSetPtr& rows, const Classes& classes, bool reuse) {
-  // The flags can double the features, which must still be fewer than the rows.
-  const bool may_share = reuse && 2 * table.source()->features() <= std::min(rows->size(), max_matrix_side);
+  const bool may_share = reuse && route_policy().flagged_rows_per_feature * table.source()->features() <=
+                                      std::min(rows->size(), max_matrix_side);
   if (ViewPtr shared = may_share ? view_through_flags(table, rows, classes) : nullptr) return shared;
-  SourcePtr filled =
-      std::make_shared<FilledSource>(table.source(), PresentMeans(*table.source(), rows->rows()).means);
+  SourcePtr filled = std::make_shared<FilledSource>(
+      table.source(), PresentMeans(*table.source(), rows->rows(), rows->labelling()).means);
   return listed_view(std::move(filled), classes, reuse, rows->rows());
 }
 

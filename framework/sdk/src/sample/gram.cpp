@@ -6,6 +6,7 @@
 
 #include <cleave/errors.hpp>
 #include <cleave/parallel.hpp>
+#include <cleave/routes.hpp>
 
 #include <fmt/core.h>
 
@@ -49,6 +50,7 @@ Gram::Gram(SourcePtr source, std::vector<RowId> rows) : source_(std::move(source
   std::sort(rows_.begin(), rows_.end());
   rows_.erase(std::unique(rows_.begin(), rows_.end()), rows_.end());
   require_matrix_side(rows_.size(), "rows with even more features");
+  note_route(Route::gram);
   // Any point among the rows serves as the centre, since each training set centres the products again.
   std::vector<RowId> few;
   for (std::size_t i = 0; i < rows_.size(); i += rows_.size() / 8 + 1) few.push_back(rows_[i]);

@@ -26,6 +26,7 @@ class MergeTree {
 
   Parts parts_;
   Labelling labelling_;
+  std::size_t fan_out_;
   std::vector<std::vector<RowSetPtr>> levels_;  // the parts first, where a tiny one is null
 
   // Neighbouring parts share the complements of their ancestors, which live while a training set does.

@@ -4,7 +4,9 @@
 #include "numerics/loops.hpp"
 
 #include <cleave/parallel.hpp>
+#include <cleave/routes.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <optional>
@@ -25,14 +27,16 @@ auto reduce_rows(std::span<const RowId> rows, std::size_t chunk, const Compute& 
 }
 
 CLEAVE_VECTORIZED void add_deviations(const double* __restrict rows, const ClassId* classes,
-                                      std::size_t count, std::size_t size, const double* __restrict origins,
-                                      double* __restrict sums, double* __restrict squares) {
+                                      const double* weights, std::size_t count, std::size_t size,
+                                      const double* __restrict origins, double* __restrict sums,
+                                      double* __restrict squares) {
   for (std::size_t i = 0; i < count; ++i, rows += size) {
     const std::size_t column = static_cast<std::size_t>(classes[i]) * size;
+    const double weight = weights[i];
     for (std::size_t j = 0; j < size; ++j) {
       const double deviation = rows[j] - origins[column + j];
-      sums[column + j] += deviation;
-      squares[column + j] += deviation * deviation;
+      sums[column + j] += weight * deviation;
+      squares[column + j] += weight * deviation * deviation;
     }
   }
 }
@@ -53,15 +57,18 @@ Summary summarize_chunk(const Source& source, std::span<const RowId> rows, const
   Summary summary(size, labelling.classes);
   arma::mat sums(size, labelling.classes);
   std::vector<ClassId> classes;
+  std::vector<double> weights;
   visit_blocks(source, rows, std::max<std::size_t>(block_rows(size) / 4, 1),
                [&](const arma::mat& block, std::size_t first) {
                  classes.resize(block.n_cols);
+                 weights.resize(block.n_cols);
                  for (std::size_t i = 0; i < block.n_cols; ++i) {
                    const ClassId k = classes[i] = labelling(rows[first + i]);
-                   if (summary.counts[k]++ == 0) std::copy_n(block.colptr(i), size, summary.means.colptr(k));
+                   if (summary.counts[k] == 0) std::copy_n(block.colptr(i), size, summary.means.colptr(k));
+                   summary.counts[k] += weights[i] = labelling.weight(rows[first + i]);
                  }
-                 add_deviations(block.memptr(), classes.data(), block.n_cols, size, summary.means.memptr(),
-                                sums.memptr(), summary.squares.memptr());
+                 add_deviations(block.memptr(), classes.data(), weights.data(), block.n_cols, size,
+                                summary.means.memptr(), sums.memptr(), summary.squares.memptr());
                });
   for (std::size_t k = 0; k < labelling.classes; ++k) {
     for (std::size_t j = 0; j < size && summary.counts[k] > 0; ++j) {
@@ -76,13 +83,20 @@ Summary summarize_chunk(const Source& source, std::span<const RowId> rows, const
 // 256 products of integers up to 255 add up to less than 2^24, and so are exact in single precision.
 constexpr std::size_t product_rows = 256;
 
+CLEAVE_VECTORIZED void centre_in_place(double* __restrict row, const double* __restrict centre, double scale,
+                                       std::size_t size) {
+  for (std::size_t j = 0; j < size; ++j) row[j] = scale * (row[j] - centre[j]);
+}
+
 arma::mat scatter_chunk(const Source& source, std::span<const RowId> rows, const Labelling& labelling,
                         const arma::mat& centres) {
   const std::size_t size = source.features();
   arma::mat scatter(size, size, arma::fill::zeros);
   visit_blocks(source, rows, product_rows, [&](arma::mat& block, std::size_t first) {
     for (std::size_t i = 0; i < block.n_cols; ++i) {
-      subtract_centre(block.colptr(i), centres.colptr(labelling(rows[first + i])), size, 1, block.colptr(i));
+      const RowId row = rows[first + i];
+      const double scale = labelling.is_weighted() ? std::sqrt(labelling.weight(row)) : 1;
+      centre_in_place(block.colptr(i), centres.colptr(labelling(row)), scale, size);
     }
     add_outer_products(scatter, block.memptr(), block.n_cols);
   });
@@ -94,21 +108,26 @@ CLEAVE_VECTORIZED void centre_as_floats(const double* __restrict row, const doub
   for (std::size_t j = 0; j < size; ++j) out[j] = static_cast<float>(row[j] - centre[j]);
 }
 
-CLEAVE_VECTORIZED void add_lower_floats(const float* __restrict part, std::size_t side,
+CLEAVE_VECTORIZED void add_lower_floats(const float* __restrict part, std::size_t side, double weight,
                                         double* __restrict sum) {
   for (std::size_t j = 0; j < side; ++j) {
-    for (std::size_t i = j * side + j; i < (j + 1) * side; ++i) sum[i] += part[i];
+    for (std::size_t i = j * side + j; i < (j + 1) * side; ++i) sum[i] += weight * part[i];
   }
 }
 
+// Products are exact only before they are weighted, so each block holds rows of one weight.
 arma::mat integer_scatter_chunk(const Source& source, std::span<const RowId> rows, const Labelling& labelling,
                                 const arma::mat& centres) {
   const std::size_t size = source.features();
   arma::mat scatter(size, size, arma::fill::zeros);
   arma::fmat centred(size, product_rows, arma::fill::none);
   arma::fmat products(size, size, arma::fill::none);
-  for (std::size_t begin = 0; begin < rows.size(); begin += product_rows) {
-    const std::span<const RowId> part = rows.subspan(begin, std::min(product_rows, rows.size() - begin));
+  while (!rows.empty()) {
+    const double weight = labelling.weight(rows.front());
+    const std::span<const RowId> most = rows.first(std::min(product_rows, rows.size()));
+    const std::span<const RowId> part(
+        most.begin(), std::ranges::find_if(most, [&](RowId row) { return labelling.weight(row) != weight; }));
+    rows = rows.subspan(part.size());
     visit_blocks(source, part, 32, [&](const arma::mat& block, std::size_t first) {
       for (std::size_t i = 0; i < block.n_cols; ++i) {
         centre_as_floats(block.colptr(i), centres.colptr(labelling(part[first + i])), size,
@@ -116,9 +135,26 @@ arma::mat integer_scatter_chunk(const Source& source, std::span<const RowId> row
       }
     });
     set_outer_products(products.memptr(), size, centred.memptr(), part.size());
-    add_lower_floats(products.memptr(), size, scatter.memptr());
+    add_lower_floats(products.memptr(), size, weight, scatter.memptr());
   }
   return scatter;
+}
+
+// The rows in runs of equal weight, if they suit single precision and the runs are long enough. Else none.
+std::vector<RowId> runs_for_floats(const Source& source, std::span<const RowId> rows,
+                                   const Labelling& labelling) {
+  const RoutePolicy& policy = route_policy();
+  if (!source.has_small_integers() || source.features() < policy.float_features ||
+      rows.size() < policy.float_rows)
+    return {};
+  std::vector<RowId> sorted(rows.begin(), rows.end());
+  if (!labelling.is_weighted()) return sorted;
+  std::ranges::stable_sort(sorted, {}, [&](RowId row) { return labelling.weight(row); });
+  std::size_t runs = 1;
+  for (std::size_t i = 1; i < sorted.size(); ++i)
+    runs += static_cast<std::size_t>(labelling.weight(sorted[i]) != labelling.weight(sorted[i - 1]));
+  if (sorted.size() < runs * policy.float_rows) sorted.clear();
+  return sorted;
 }
 
 void add_lower(arma::mat& sum, const arma::mat& lower) {
@@ -129,7 +165,7 @@ void add_lower(arma::mat& sum, const arma::mat& lower) {
 
 // Rows that stay in cache, but are enough to be worth a summary of their own.
 std::size_t summary_chunk(const Source& source, const Labelling& labelling) {
-  return std::max(16 * labelling.classes, (1U << 17U) / (source.features() + 1));
+  return std::max(16 * labelling.classes, route_policy().summary_cells / (source.features() + 1));
 }
 
 void merge_with_scatter(Moments& into, const Moments& other) {
@@ -169,13 +205,17 @@ Summary summarize(const Source& source, std::span<const RowId> rows, const Label
 arma::mat lower_scatter(const Source& source, std::span<const RowId> rows, const Labelling& labelling,
                         const Summary& summary) {
   const std::size_t size = source.features();
-  const bool exact_in_floats = source.has_small_integers() && size >= 32 && rows.size() >= 128;
+  note_route(Route::rows_multiplied, rows.size());
+  const std::vector<RowId> runs = runs_for_floats(source, rows, labelling);
+  const bool exact_in_floats = !runs.empty();
+  if (exact_in_floats) rows = runs;
   const arma::mat centres = exact_in_floats ? arma::mat(arma::round(summary.means)) : summary.means;
   const auto compute = [&](std::span<const RowId> part) {
     return (exact_in_floats ? integer_scatter_chunk : scatter_chunk)(source, part, labelling, centres);
   };
   arma::mat scatter = reduce_rows(rows, std::max<std::size_t>(8192, 4 * size), compute, add_lower);
   if (exact_in_floats) {
+    note_route(Route::single_precision);
     // From the rounded means to the true ones, which are at most 1/2 away.
     arma::mat shifts = summary.means - centres;
     shifts.each_row() %= arma::sqrt(summary.counts).t();
@@ -185,10 +225,13 @@ arma::mat lower_scatter(const Source& source, std::span<const RowId> rows, const
 }
 
 bool suits_one_pass(const Source& source, std::size_t rows, const Labelling& labelling) {
-  return source.features() <= 128 && labelling.classes <= 16 && rows > 8 * summary_chunk(source, labelling);
+  const RoutePolicy& policy = route_policy();
+  return source.features() <= policy.one_pass_features && labelling.classes <= policy.one_pass_classes &&
+         rows > policy.one_pass_chunks * summary_chunk(source, labelling);
 }
 
 Moments one_pass_moments(const Source& source, std::span<const RowId> rows, const Labelling& labelling) {
+  note_route(Route::one_pass);
   const auto compute = [&](std::span<const RowId> part) {
     Summary summary = summarize_chunk(source, part, labelling);
     arma::mat scatter = lower_scatter(source, part, labelling, summary);

@@ -3,6 +3,7 @@
 // Moments computed from rows, and merged. Everything is centred: raw sums of squares would lose all
 // their digits to a large offset, and subtracting one set from another would lose them to an outlier.
 
+#include "sample/labelling.hpp"
 #include "sample/source.hpp"
 
 #include <memory>
@@ -11,19 +12,7 @@
 
 namespace cleave::detail {
 
-// The class of each row of a table.
-struct Labelling {
-  std::shared_ptr<const std::vector<ClassId>> of_row;  // null if all rows are of one class
-  std::vector<ClassId> renumbered{};                   // applied to those classes, unless empty
-  std::size_t classes = 1;
-
-  ClassId operator()(RowId row) const {
-    if (!of_row) return 0;
-    return renumbered.empty() ? (*of_row)[row] : renumbered[(*of_row)[row]];
-  }
-};
-
-// For each class: its rows, its means, and its sums of squares about them. An empty class is all zero.
+// For each class: its weight, its means, and its sums of squares about them. An empty class is all zero.
 struct Summary {
   Summary(std::size_t features, std::size_t classes)
       : counts(classes), means(features, classes), squares(features, classes) {}

@@ -9,13 +9,15 @@
 namespace cleave::detail {
 
 std::vector<RowId> Origin::all_rows() const {
+  if (!listed_.empty()) return listed_;
   std::vector<RowId> rows(rows_);
   std::iota(rows.begin(), rows.end(), 0);
   return rows;
 }
 
 const std::shared_ptr<const Gram>& Origin::gram() const {
-  return gram_.get([this] { return std::make_shared<const Gram>(source_, all_rows()); });
+  return gram_.get(
+      [this] { return find_gram_ ? find_gram_() : std::make_shared<const Gram>(source_, all_rows()); });
 }
 
 const std::shared_ptr<const Affine>& Origin::standardizer() const {
@@ -30,7 +32,7 @@ const std::shared_ptr<const Affine>& Origin::standardizer() const {
 const std::shared_ptr<const Origin>& Origin::expanded(const FeatureMapPtr& map, bool standardized) const {
   return expansions_[{map->identity().value(), standardized}].get([&] {
     SourcePtr inputs = standardized ? mapped_source(source_, standardizer()) : source_;
-    return std::make_shared<const Origin>(expanded_source(std::move(inputs), map), rows_);
+    return std::make_shared<const Origin>(expanded_source(std::move(inputs), map), all_rows(), nullptr);
   });
 }
 

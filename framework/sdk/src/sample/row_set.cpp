@@ -1,34 +1,37 @@
 #include "sample/row_set.hpp"
 
 #include <cleave/parallel.hpp>
+#include <cleave/routes.hpp>
 
 #include <algorithm>
 
 namespace cleave::detail {
 namespace {
 
-// Runs `start` on each set. Threads are worth waking only for real work.
 template <class Start>
 void start_each(const std::vector<const RowSet*>& sets, double operations, const Start& start) {
-  if (operations > 1e7) return parallel_for(sets.size(), [&](std::size_t i) { start(*sets[i]); });
+  if (operations > route_policy().parallel_operations)
+    return parallel_for(sets.size(), [&](std::size_t i) { start(*sets[i]); });
   for (const RowSet* set : sets) start(*set);
 }
 
 }  // namespace
 
 RowSet::RowSet(Labelling labelling, std::vector<RowId> own_rising, std::vector<RowSetPtr> children)
-    : labelling_(std::move(labelling)),
-      own_(std::move(own_rising)),
-      children_(std::move(children)),
-      counts_(labelling_.classes),
-      size_(own_.size()) {
-  std::vector<std::size_t> tally(labelling_.classes);
-  for (const RowId row : own_) ++tally[labelling_(row)];
-  std::copy(tally.begin(), tally.end(), counts_.begin());
+    : labelling_(std::move(labelling)), own_(std::move(own_rising)), children_(std::move(children)) {
+  if (labelling_.is_weighted())
+    std::erase_if(own_, [this](RowId row) { return labelling_.weight(row) == 0; });
+  tally_ = Tally(labelling_, own_);
   for (const RowSetPtr& child : children_) {
-    counts_ += child->counts_;
-    size_ += child->size_;
+    tally_.rows += child->tally_.rows;
+    tally_.weights += child->tally_.weights;
   }
+  size_ = arma::accu(tally_.rows);
+}
+
+bool RowSet::contains(RowId row) const {
+  return std::binary_search(own_.begin(), own_.end(), row) ||
+         std::ranges::any_of(children_, [row](const RowSetPtr& child) { return child->contains(row); });
 }
 
 void RowSet::append_rows(ClassId k, std::vector<RowId>& out) const {
@@ -49,7 +52,12 @@ const std::vector<RowId>& RowSet::rows() const {
     append_rows(no_class, rows);
     // Marking the rows is far quicker than sorting them.
     std::vector<std::uint8_t> held(labelling_.of_row->size());
-    for (const RowId row : rows) held[row] = 1;
+    bool has_repeats = false;
+    for (const RowId row : rows) has_repeats = std::exchange(held[row], 1) == 1 || has_repeats;
+    if (has_repeats) {
+      std::sort(rows.begin(), rows.end());
+      return rows;
+    }
     rows.resize(size_ + 1);
     std::size_t next = 0;
     for (RowId row = 0; row < held.size(); ++row) {
@@ -61,12 +69,9 @@ const std::vector<RowId>& RowSet::rows() const {
   });
 }
 
-// Kept scatters take at most four times the room of their rows. The folds of k-fold validation are so few
-// that theirs are kept in any case, up to 134 MB each.
 bool RowSet::is_worth_keeping(std::size_t features, ClassId k) const {
-  if (k != no_class) return static_cast<std::size_t>(counts_[k]) >= std::max<std::size_t>(features / 4, 8);
-  const bool is_one_of_few = 24 * size_ >= labelling_.of_row->size() && size_ >= 32 && features <= 4096;
-  return size_ >= 2 * labelling_.classes && (size_ >= features / 4 || is_one_of_few);
+  if (k != no_class) return route_policy().keeps_class_scatter(tally_.rows[k], features);
+  return route_policy().keeps_scatter(size_, labelling_.of_row->size(), features, labelling_.classes);
 }
 
 RowSet::Pieces RowSet::pieces(const Source& source, ClassId k) const {
@@ -130,10 +135,12 @@ arma::mat RowSet::merged_scatter(const Source& source, ClassId k) const {
     sum.add_scatter(lower_scatter(source, parts.loose, labelling_, loose));
     add_shifts(loose);
   } else if (!parts.loose.empty()) {
-    const Summary loose = summarize(source, parts.loose, {});
-    sum.add_scatter(lower_scatter(source, parts.loose, {}, loose));
+    const Labelling one_class = labelling_.as_one_class();
+    const Summary loose = summarize(source, parts.loose, one_class);
+    sum.add_scatter(lower_scatter(source, parts.loose, one_class, loose));
     sum.add_shift(loose.counts[0], loose.means.memptr(), own.all.means.colptr(k));
   }
+  if (!parts.large.empty()) note_route(Route::merged_scatter);
   for (const RowSet* child : parts.large) {
     sum.add_scatter(child->kept_scatter(source, k));
     add_shifts(child->summary(source));

@@ -16,11 +16,13 @@ using RowSetPtr = std::shared_ptr<const RowSet>;
 // so a fold's are computed once however many training sets hold it. A source must outlive the set.
 class RowSet {
  public:
+  // Rows of weight 0 are left out.
   RowSet(Labelling labelling, std::vector<RowId> own_rising, std::vector<RowSetPtr> children = {});
 
   std::size_t size() const { return size_; }
   const Labelling& labelling() const { return labelling_; }
-  const arma::vec& counts() const { return counts_; }
+  const Tally& tally() const { return tally_; }
+  bool contains(RowId row) const;
   const std::vector<RowId>& rows() const;  // rising
 
   const Summary& summary(const Source& source) const;
@@ -48,8 +50,8 @@ class RowSet {
   Labelling labelling_;
   std::vector<RowId> own_;
   std::vector<RowSetPtr> children_;
-  arma::vec counts_;
-  std::size_t size_;
+  Tally tally_;
+  std::size_t size_ = 0;
   Lazy<std::vector<RowId>> rows_;
   LazyMap<const Source*, Summaries> summaries_;
   LazyMap<std::pair<const Source*, ClassId>, arma::mat> scatters_;

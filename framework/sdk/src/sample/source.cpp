@@ -1,5 +1,7 @@
 #include "sample/source.hpp"
 
+#include <cstring>
+
 namespace cleave::detail {
 namespace {
 
@@ -9,24 +11,55 @@ class TableSource : public Source {
   void gather(std::span<const RowId> rows, double* out) const override { values_.gather(rows, out); }
   bool has_small_integers() const override { return values_.scan().small_integers; }
 
+  void gather_columns(std::span<const RowId> rows, std::span<const std::uint32_t> columns,
+                      double* out) const override {
+    const std::vector<Matrix::Part>& parts = values_.parts();
+    const auto holds_doubles = [](const Matrix::Part& part) {
+      return part.type == NumberType::f64 && !part.byte_swapped;
+    };
+    if (!std::ranges::all_of(parts, holds_doubles)) return Source::gather_columns(rows, columns, out);
+    for (std::size_t row : rows) {
+      auto part = parts.begin();
+      for (; row >= part->rows; ++part) row -= part->rows;
+      const std::byte* cells = part->data + row * part->row_stride;
+      for (const std::uint32_t j : columns)
+        std::memcpy(out++, cells + j * part->column_stride, sizeof(double));
+    }
+  }
+
  private:
   Matrix values_;
 };
 
-// Map is an Affine or a FeatureMap.
-template <class Map>
-class TransformedSource : public Source {
+class SelectedSource : public Source {
  public:
-  TransformedSource(SourcePtr parent, std::shared_ptr<const Map> map, bool in_place)
-      : Source(map->outputs()), parent_(std::move(parent)), map_(std::move(map)), in_place_(in_place) {}
+  SelectedSource(SourcePtr parent, std::vector<std::uint32_t> columns)
+      : Source(columns.size()), parent_(std::move(parent)), columns_(std::move(columns)) {}
 
   void gather(std::span<const RowId> rows, double* out) const override {
-    if (!in_place_) {
-      return visit_blocks(*parent_, rows, block_rows(map_->inputs()),
-                          [&](const arma::mat& block, std::size_t first) {
-                            map_->apply(block.memptr(), block.n_cols, out + first * features());
-                          });
-    }
+    parent_->gather_columns(rows, columns_, out);
+  }
+  bool has_small_integers() const override { return parent_->has_small_integers(); }
+
+  void gather_columns(std::span<const RowId> rows, std::span<const std::uint32_t> columns,
+                      double* out) const override {
+    std::vector<std::uint32_t> in_parent(columns.size());
+    for (std::size_t j = 0; j < columns.size(); ++j) in_parent[j] = columns_[columns[j]];
+    parent_->gather_columns(rows, in_parent, out);
+  }
+
+ private:
+  SourcePtr parent_;
+  std::vector<std::uint32_t> columns_;
+};
+
+// A diagonal map, applied in place.
+class ScaledSource : public Source {
+ public:
+  ScaledSource(SourcePtr parent, std::shared_ptr<const Affine> map)
+      : Source(map->outputs()), parent_(std::move(parent)), map_(std::move(map)) {}
+
+  void gather(std::span<const RowId> rows, double* out) const override {
     const std::size_t step = std::max<std::size_t>(16, 4096 / features());
     for (std::size_t first = 0; first < rows.size(); first += step, out += step * features()) {
       const std::size_t count = std::min(step, rows.size() - first);
@@ -35,10 +68,35 @@ class TransformedSource : public Source {
     }
   }
 
+  void gather_columns(std::span<const RowId> rows, std::span<const std::uint32_t> columns,
+                      double* out) const override {
+    parent_->gather_columns(rows, columns, out);
+    arma::uvec kept(columns.size());
+    std::copy(columns.begin(), columns.end(), kept.begin());
+    Affine::diagonal(map_->weights()(kept), map_->centre()(kept)).apply(out, rows.size(), out);
+  }
+
+ private:
+  SourcePtr parent_;
+  std::shared_ptr<const Affine> map_;
+};
+
+// Map is an Affine or a FeatureMap.
+template <class Map>
+class TransformedSource : public Source {
+ public:
+  TransformedSource(SourcePtr parent, std::shared_ptr<const Map> map)
+      : Source(map->outputs()), parent_(std::move(parent)), map_(std::move(map)) {}
+
+  void gather(std::span<const RowId> rows, double* out) const override {
+    visit_blocks(*parent_, rows, block_rows(map_->inputs()), [&](const arma::mat& block, std::size_t first) {
+      map_->apply(block.memptr(), block.n_cols, out + first * features());
+    });
+  }
+
  private:
   SourcePtr parent_;
   std::shared_ptr<const Map> map_;
-  bool in_place_;
 };
 
 class StoredSource : public Source {
@@ -69,15 +127,29 @@ arma::mat Source::block(std::span<const RowId> rows) const {
   return out;
 }
 
+void Source::gather_columns(std::span<const RowId> rows, std::span<const std::uint32_t> columns,
+                            double* out) const {
+  visit_blocks(*this, rows, block_rows(features()), [&](const arma::mat& block, std::size_t /*first*/) {
+    for (std::size_t i = 0; i < block.n_cols; ++i) {
+      for (const std::uint32_t j : columns) *out++ = block.at(j, i);
+    }
+  });
+}
+
 SourcePtr table_source(Matrix values) { return std::make_shared<TableSource>(std::move(values)); }
 
 SourcePtr mapped_source(SourcePtr parent, std::shared_ptr<const Affine> map) {
-  const bool in_place = map->kind() == Affine::Kind::diagonal;
-  return std::make_shared<TransformedSource<Affine>>(std::move(parent), std::move(map), in_place);
+  if (map->kind() == Affine::Kind::diagonal)
+    return std::make_shared<ScaledSource>(std::move(parent), std::move(map));
+  return std::make_shared<TransformedSource<Affine>>(std::move(parent), std::move(map));
+}
+
+SourcePtr selected_source(SourcePtr parent, std::vector<std::uint32_t> columns) {
+  return std::make_shared<SelectedSource>(std::move(parent), std::move(columns));
 }
 
 SourcePtr expanded_source(SourcePtr parent, FeatureMapPtr map) {
-  return std::make_shared<TransformedSource<FeatureMap>>(std::move(parent), std::move(map), false);
+  return std::make_shared<TransformedSource<FeatureMap>>(std::move(parent), std::move(map));
 }
 
 SourcePtr stored_source(arma::mat columns, const std::vector<RowId>& rows) {

@@ -20,6 +20,9 @@ class Source {
   std::size_t features() const { return features_; }
   virtual void gather(std::span<const RowId> rows, double* out) const = 0;
   virtual bool has_small_integers() const { return false; }
+  // As gather, but only these features. By default it reads them all.
+  virtual void gather_columns(std::span<const RowId> rows, std::span<const std::uint32_t> columns,
+                              double* out) const;
 
   arma::mat block(std::span<const RowId> rows) const;
 
@@ -49,6 +52,7 @@ void visit_blocks(const Source& source, std::span<const RowId> rows, std::size_t
 
 SourcePtr table_source(Matrix values);
 SourcePtr mapped_source(SourcePtr parent, std::shared_ptr<const Affine> map);
+SourcePtr selected_source(SourcePtr parent, std::vector<std::uint32_t> columns);
 SourcePtr expanded_source(SourcePtr parent, FeatureMapPtr map);
 // Column i of `columns` as the features of the row rows[i].
 SourcePtr stored_source(arma::mat columns, const std::vector<RowId>& rows);

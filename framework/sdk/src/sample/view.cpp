@@ -11,7 +11,7 @@ View::View(SourcePtr source, Classes classes, bool reuse, RowsFn rows)
     : source_(std::move(source)),
       classes_(std::move(classes)),
       reuse_(reuse),
-      size_(static_cast<std::size_t>(arma::accu(classes_.counts))),
+      size_(arma::accu(classes_.tally.rows)),
       rows_(std::move(rows)) {
   if (features() == 0) throw std::invalid_argument("a sample needs at least one feature");
 }
@@ -21,6 +21,16 @@ const std::vector<ClassId>& View::labels() const {
     std::vector<ClassId> labels(size_);
     std::transform(rows().begin(), rows().end(), labels.begin(), std::cref(classes_.labelling));
     return labels;
+  });
+}
+
+const arma::vec& View::weights() const {
+  return weights_.get([this] {
+    arma::vec weights(size_, arma::fill::ones);
+    if (classes_.labelling.is_weighted())
+      std::ranges::transform(rows(), weights.begin(),
+                             [this](RowId row) { return classes_.labelling.weight(row); });
+    return weights;
   });
 }
 
@@ -45,7 +55,8 @@ arma::mat View::compute_scatter(ClassId k) const {
     std::vector<RowId> members;
     std::copy_if(rows().begin(), rows().end(), std::back_inserter(members),
                  [&](RowId row) { return classes_.labelling(row) == k; });
-    scatter = lower_scatter(*source_, members, {}, summarize(*source_, members, {}));
+    const Labelling one_class = classes_.labelling.as_one_class();
+    scatter = lower_scatter(*source_, members, one_class, summarize(*source_, members, one_class));
   }
   mirror_lower(scatter);
   return scatter;
@@ -57,12 +68,12 @@ const View::Totals& View::totals() const {
     const arma::vec zero(features());
     Summary all(features(), 1);
     for (std::size_t k = 0; k < class_means.n_cols; ++k)
-      all.merge_class(0, classes_.counts[k], class_means.colptr(k), zero.memptr());
+      all.merge_class(0, counts()[k], class_means.colptr(k), zero.memptr());
     Totals totals{all.means, all.squares + within_squares(), class_means};
     totals.centred_means.each_col() -= totals.mean;
     for (std::size_t j = 0; j < features(); ++j) {
       const double least_spread = 1e-12 * totals.mean[j];
-      if (!(totals.squares[j] <= least_spread * least_spread * static_cast<double>(size_))) continue;
+      if (!(totals.squares[j] <= least_spread * least_spread * all.counts[0])) continue;
       totals.squares[j] = 0;
       totals.centred_means.row(j).zeros();
     }
@@ -74,7 +85,7 @@ const View::Totals& View::totals() const {
 
 arma::mat View::between_factor() const {
   arma::mat factor = totals().centred_means;
-  for (std::size_t k = 0; k < factor.n_cols; ++k) factor.col(k) *= std::sqrt(classes_.counts[k]);
+  for (std::size_t k = 0; k < factor.n_cols; ++k) factor.col(k) *= std::sqrt(counts()[k]);
   return factor;
 }
 
@@ -95,8 +106,7 @@ View::RowsFn rows_of(ViewPtr parent) {
 }
 
 ViewPtr listed_view(SourcePtr source, Classes classes, bool reuse, std::vector<RowId> rows) {
-  classes.counts.zeros(classes.labelling.classes);
-  for (const RowId row : rows) ++classes.counts(classes.labelling(row));
+  classes.tally = Tally(classes.labelling, rows);
   return std::make_shared<View>(std::move(source), std::move(classes), reuse,
                                 [held = std::move(rows)]() -> const std::vector<RowId>& { return held; });
 }

@@ -2,10 +2,12 @@
 
 #include <cleave/lazy.hpp>
 #include "sample/gram.hpp"
+#include "sample/lineage.hpp"
 #include "sample/moments.hpp"
 #include "sample/origin.hpp"
 #include "sample/row_set.hpp"
 
+#include <cleave/sample.hpp>
 #include <cleave/trace.hpp>
 
 #include <memory>
@@ -17,15 +19,21 @@ namespace cleave::detail {
 class View;
 using ViewPtr = std::shared_ptr<const View>;
 
+struct DatasetClasses {
+  std::vector<std::string> names;
+  std::vector<double> costs{};  // as in Table
+};
+
 // How a view's classes relate to the dataset's.
 struct Classes {
   Labelling labelling;
-  arma::vec counts;
-  std::shared_ptr<const std::vector<std::string>> names;  // of the classes before labelling renumbers them
+  Tally tally;
+  std::shared_ptr<const DatasetClasses> dataset;
 };
 
 // What lies behind a Sample. This class computes every moment from the rows, which is all that --no-reuse
-// does. Its subclasses, in routes.cpp, override the compute functions where there is a faster route.
+// does. Its subclasses, in feature_routes.cpp and row_routes.cpp, override the compute functions where there
+// is a faster route.
 class View {
  public:
   using RowsFn = std::function<const std::vector<RowId>&()>;
@@ -37,11 +45,14 @@ class View {
   const Classes& classes() const { return classes_; }
   bool reuse() const { return reuse_; }
   std::size_t size() const { return size_; }
+  const arma::vec& counts() const { return classes_.tally.weights; }
+  double total_weight() const { return arma::accu(counts()); }
   std::size_t features() const { return source_->features(); }
   bool is_wide() const { return features() > size(); }
   const std::vector<RowId>& rows() const { return rows_(); }
 
   const std::vector<ClassId>& labels() const;
+  const arma::vec& weights() const;
   virtual const arma::mat& means() const { return summary().means; }
   virtual const arma::mat& class_squares() const { return summary().squares; }
   virtual arma::vec within_squares() const { return arma::sum(class_squares(), 1); }
@@ -67,7 +78,9 @@ class View {
   struct Shared {
     std::shared_ptr<const Origin> origin;
     RowSetPtr rows;
-    std::shared_ptr<const Affine> scaling;  // diagonal, or null
+    Classes classes;                          // of `rows`
+    std::shared_ptr<const Affine> scaling{};  // diagonal, or null
+    arma::vec class_factors{};                // of the weights, or empty
   };
   virtual std::optional<Shared> shared() const { return std::nullopt; }
 
@@ -82,6 +95,7 @@ class View {
   std::size_t size_;
   RowsFn rows_;
   Lazy<std::vector<ClassId>> labels_;
+  Lazy<arma::vec> weights_;
   Lazy<Summary> summary_;
   Lazy<Totals> totals_;
   LazyMap<ClassId, arma::mat> scatters_;
@@ -93,17 +107,20 @@ ViewPtr listed_view(SourcePtr source, Classes classes, bool reuse, std::vector<R
 ViewPtr fold_view(std::shared_ptr<const Origin> origin, RowSetPtr rows, Classes classes);
 ViewPtr mapped_view(const ViewPtr& parent, std::shared_ptr<const Affine> map);
 ViewPtr expanded_view(const ViewPtr& parent, const FeatureMapPtr& map);
+enum class Dropped { any, constant };  // what is known of the other features, in the parent's rows
+ViewPtr selected_view(const ViewPtr& parent, const std::vector<std::uint32_t>& columns, Dropped dropped);
 ViewPtr regrouped_view(const ViewPtr& parent, std::vector<ClassId> new_class);
+ViewPtr class_weighted_view(const ViewPtr& parent, const arma::vec& factors);
 
 // A way to a view's moments: those of another view, through a sparse map.
-struct Route {
+struct Detour {
   ViewPtr from;
   Affine map;
 };
-using RouteFn = std::function<std::optional<Route>()>;
+using DetourFn = std::function<std::optional<Detour>()>;
 
-// The rows of `like`, with the features of `source`. `find_route` is called when a moment is first needed.
-ViewPtr routed_view(SourcePtr source, const ViewPtr& like, RouteFn find_route);
+// The rows of `like`, with the features of `source`. `find_detour` is called when a moment is first needed.
+ViewPtr detoured_view(SourcePtr source, const ViewPtr& like, DetourFn find_detour);
 
 // The parent's rows, for a view that has the same ones.
 View::RowsFn rows_of(ViewPtr parent);
@@ -117,6 +134,13 @@ struct FitContext {
   // Owned by the training set, so that what it holds may hold Samples. Empty for a view that it does not
   // hold.
   std::weak_ptr<Memo> memo{};
+  Lineage lineage{};
+};
+
+// The SDK's own way into a Sample.
+struct Inside {
+  static const ViewPtr& view(const Sample& sample) { return sample.view_; }
+  static const Lineage& lineage(const Sample& sample) { return sample.context_->lineage; }
 };
 
 }  // namespace cleave::detail

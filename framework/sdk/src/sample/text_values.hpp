@@ -1,0 +1,49 @@
+#pragma once
+
+// Features that stand for a text value. A fit whose rows all lack the value must not know that it exists.
+
+#include "sample/row_set.hpp"
+
+#include <cleave/lazy.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace cleave::detail {
+
+// For each such feature of a table, the rows that have its value. They are found on first use.
+class ValueHolders {
+ public:
+  ValueHolders(SourcePtr table, std::vector<std::uint32_t> features, std::size_t rows)
+      : table_(std::move(table)), features_(std::move(features)), rows_(rows) {}
+
+  std::span<const RowId> of(std::size_t value) const;
+
+ private:
+  SourcePtr table_;
+  std::vector<std::uint32_t> features_;
+  std::size_t rows_;
+  Lazy<std::vector<std::vector<RowId>>> holders_;
+};
+
+// Which of a sample's features these are. It holds as long as maps only rescale or select.
+class TextValues {
+ public:
+  TextValues(SourcePtr table, const std::vector<std::uint32_t>& features, std::size_t rows);
+
+  std::shared_ptr<const TextValues> among(std::span<const std::uint32_t> selected) const;
+  // The features that are left once the values that `rows` lack are gone; nothing if that is all or none.
+  std::vector<std::uint32_t> kept_by(const RowSet& rows) const;
+  // Those of the rising `rows` that are the only one of them to have some value, rising.
+  std::vector<RowId> sole_holders(std::span<const RowId> rows) const;
+
+ private:
+  static constexpr std::uint32_t no_value = ~0U;
+
+  std::shared_ptr<const ValueHolders> holders_;
+  std::vector<std::uint32_t> value_of_feature_;
+};
+
+}  // namespace cleave::detail
