@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include <cmath>
+#include <cstdint>
 
 namespace cleave {
 namespace {
@@ -29,6 +30,30 @@ Value value_of_json(const nlohmann::ordered_json& json, int depth) {
   return map;
 }
 
+// A whole number is written without a fraction, so that a count reads as one.
+nlohmann::ordered_json json_of_number(double number) {
+  const bool is_whole = std::abs(number) < 0x1p53 && number == std::trunc(number);
+  if (is_whole && (number != 0 || !std::signbit(number))) return static_cast<std::int64_t>(number);
+  return number;
+}
+
+nlohmann::ordered_json json_of_value(const Value& value) {
+  if (value.is_flag()) return value.flag();
+  if (value.is_number()) return json_of_number(value.number());
+  if (value.is_text()) return value.text();
+  if (value.is_list()) {
+    nlohmann::ordered_json::array_t items;
+    items.reserve(value.list().size());
+    for (const Value& item : value.list()) items.push_back(json_of_value(item));
+    return items;
+  }
+  if (!value.is_map()) return nullptr;
+  nlohmann::ordered_json::object_t members;
+  members.reserve(value.map().size());
+  for (const auto& [key, item] : value.map()) members.emplace_back(key, json_of_value(item));
+  return members;
+}
+
 }  // namespace
 
 Value parse_json(std::string_view text) {
@@ -40,22 +65,19 @@ Value parse_json(std::string_view text) {
 }
 
 std::string json_text(const Value& value) {
-  if (value.is_text()) {
-    return nlohmann::json(value.text()).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  // The library puts a space after a colon only when it also breaks lines. A string holds no bare line break.
+  const std::string lines =
+      json_of_value(value).dump(0, ' ', false, nlohmann::json::error_handler_t::replace);
+  std::string text;
+  text.reserve(lines.size());
+  for (const char c : lines) {
+    if (c != '\n') {
+      text += c;
+    } else if (text.back() == ',') {
+      text += ' ';
+    }
   }
-  if (value.is_number() && std::isfinite(value.number())) return fmt::format("{}", value.number());
-  if (value.is_flag()) return value.flag() ? "true" : "false";
-  std::string items;
-  const auto add = [&items](const std::string& item) { items += (items.empty() ? "" : ", ") + item; };
-  if (value.is_list()) {
-    for (const Value& item : value.list()) add(json_text(item));
-    return '[' + items + ']';
-  }
-  if (value.is_map()) {
-    for (const auto& [key, item] : value.map()) add(json_text(key) + ": " + json_text(item));
-    return '{' + items + '}';
-  }
-  return "null";
+  return text;
 }
 
 }  // namespace cleave

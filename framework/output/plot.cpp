@@ -7,29 +7,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <tuple>
 
 namespace cleave {
 namespace {
 
-std::string point_data(PlotPoint point) { return fmt::format("{} {} ", point.x, point.y); }
-
 bool is_finite_point(PlotPoint point) { return std::isfinite(point.x) && std::isfinite(point.y); }
-
-std::string points_data(std::span<const PlotPoint> points) {
-  std::string data;
-  for (const PlotPoint& point : points) {
-    if (is_finite_point(point)) data += point_data(point) + '\n';
-  }
-  return data;
-}
-
-std::string spans_data(std::span<const PlotSpan> spans) {
-  std::string data;
-  for (const auto& [from, to] : spans) {
-    if (is_finite_point(from) && is_finite_point(to)) data += point_data(from) + point_data(to) + '\n';
-  }
-  return data;
-}
 
 std::string colour_option(const PlotStyle& style) {
   return fmt::format("linecolor rgb '#{:02x}{:06x}'", std::lround(255 * (1 - style.opacity)), style.colour);
@@ -73,26 +56,48 @@ std::string tick_format(std::string_view text) {
 
 std::string label_command(const PlotLabel& label, Plot::Align align, TextBlock& texts) {
   constexpr std::array options = {"left offset 0.5,0", "center", "right offset -0.5,0"};
-  return fmt::format("set label {} at {:e},{:e} {} front textcolor rgb '#{:06x}'\n", texts.add(label.text),
-                     label.at.x, label.at.y, options[static_cast<std::size_t>(align)], label.colour);
+  return fmt::format("set label {} at {:.16e},{:.16e} {} front textcolor rgb '#{:06x}'\n",
+                     texts.add(label.text), label.at.x, label.at.y, options[static_cast<std::size_t>(align)],
+                     label.colour);
 }
 
 // An axis that fits the data leaves this share free at each end, so that no marker sits on the border.
 double axis_padding(const PlotAxis& axis) { return axis.range || axis.logarithmic ? 0 : 0.04; }
 
-std::string axis_commands(char name, const PlotAxis& axis, TextBlock& texts) {
+// Far from 0, gnuplot's six digits would make all ticks read alike. Longer ones must be fewer.
+std::string tick_options(const PlotAxis& axis, double low, double high) {
+  const double width = std::abs(high - low);
+  const double size = std::max(std::abs(low), std::abs(high));
+  if (axis.logarithmic || !axis.ticks.empty() || !std::isfinite(width) || width == 0 || size < 1000 * width)
+    return "format '%g'";
+  const double unit = std::pow(10.0, std::floor(std::log10(width / 2)));
+  const double step = unit * std::floor(width / 2 / unit);
+  const double digits = std::floor(std::log10(size)) - std::round(std::log10(unit)) + 1;
+  return fmt::format("{:.16e} format '%.{:.0f}g'", step,
+                     std::clamp(digits, std::min(std::ceil(std::log10(size)), 15.0), 16.0));
+}
+
+// `low` and `high` are the data's.
+std::string axis_commands(char name, PlotAxis axis, double low, double high, TextBlock& texts) {
+  const bool has_data = low <= high;
+  if (axis.range) std::tie(low, high) = *axis.range;
+  // gnuplot cannot draw a range that is lost in rounding.
+  if ((has_data || axis.range) && std::abs(high - low) <= 1e-13 * std::abs(high)) {
+    const double reach = high == 0 ? 1 : std::abs(high) / 20;
+    axis.range = {low -= reach, high += reach};
+  }
   std::string commands;
   if (!axis.label.empty()) commands += fmt::format("set {}label {}\n", name, texts.add(axis.label));
   if (axis.logarithmic) commands += fmt::format("set logscale {}\n", name);
   if (axis_padding(axis) > 0) commands += fmt::format("set autoscale {}fix\n", name);
   if (axis.range)
-    commands += fmt::format("set {}range [{:e}:{:e}]\n", name, axis.range->first, axis.range->second);
+    commands += fmt::format("set {}range [{:.16e}:{:.16e}]\n", name, axis.range->first, axis.range->second);
   if (axis.grid) commands += fmt::format("set grid {}tics linetype 1 linecolor rgb '#e4e4e4'\n", name);
-  commands += fmt::format("set {}tics out nomirror scale 0.6,0.3 {} format '%g'\n", name,
-                          axis.slanted ? "rotate by 45 right" : "");
+  commands += fmt::format("set {}tics out nomirror scale 0.6,0.3 {} {}\n", name,
+                          axis.slanted ? "rotate by 45 right" : "", tick_options(axis, low, high));
   std::string ticks;
   for (const auto& [position, text] : axis.ticks) {
-    ticks += fmt::format("{}{} {:e}", ticks.empty() ? "" : ", ", texts.add(tick_format(text)), position);
+    ticks += fmt::format("{}{} {:.16e}", ticks.empty() ? "" : ", ", texts.add(tick_format(text)), position);
   }
   if (!ticks.empty()) commands += fmt::format("set {}tics ({})\n", name, ticks);
   return commands;
@@ -115,6 +120,28 @@ Colour tint(Colour colour, double strength) {
     result |= static_cast<Colour>(255 - std::lround(depth * strength)) << shift;
   }
   return result;
+}
+
+std::string Plot::point_data(PlotPoint point) {
+  extent_ = {{std::min(extent_.from.x, point.x), std::min(extent_.from.y, point.y)},
+             {std::max(extent_.to.x, point.x), std::max(extent_.to.y, point.y)}};
+  return fmt::format("{} {} ", point.x, point.y);
+}
+
+std::string Plot::points_data(std::span<const PlotPoint> points) {
+  std::string data;
+  for (const PlotPoint& point : points) {
+    if (is_finite_point(point)) data += point_data(point) + '\n';
+  }
+  return data;
+}
+
+std::string Plot::spans_data(std::span<const PlotSpan> spans) {
+  std::string data;
+  for (const auto& [from, to] : spans) {
+    if (is_finite_point(from) && is_finite_point(to)) data += point_data(from) + point_data(to) + '\n';
+  }
+  return data;
 }
 
 void Plot::points(std::span<const PlotPoint> points, const PlotStyle& style) {
@@ -176,8 +203,8 @@ std::string Plot::script() const {
 
   std::string commands = "set border 3 linecolor rgb '#444444'\n";
   commands += "set key outside right top Left reverse samplen 1.5 spacing 1.2\n";
-  commands += axis_commands('x', x, texts);
-  commands += axis_commands('y', y, texts);
+  commands += axis_commands('x', x, extent_.from.x, extent_.to.x, texts);
+  commands += axis_commands('y', y, extent_.from.y, extent_.to.y, texts);
   commands += fmt::format("set offsets graph {0}, graph {0}, graph {1}, graph {1}\n", axis_padding(x),
                           axis_padding(y));
   if (!axes) commands += "unset border\nunset tics\nset margins 0, 0, 0, 0\n";

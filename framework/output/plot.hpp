@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -94,6 +95,12 @@ class Plot {
     std::string legend;
   };
 
+  // These give a layer's data, and note how far it reaches.
+  std::string point_data(PlotPoint point);
+  std::string points_data(std::span<const PlotPoint> points);
+  std::string spans_data(std::span<const PlotSpan> spans);
+
+  PlotSpan extent_{{HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL}};
   std::vector<Layer> layers_;
   std::vector<std::pair<PlotLabel, Align>> labels_;
 };

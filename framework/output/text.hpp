@@ -25,8 +25,14 @@ std::vector<std::string> wrapped(std::string_view text, std::size_t width);
 // "a", "a and b", "a, b and c", or beyond `most` names "a, b and 7 others".
 std::string listed(std::span<const std::string> names, std::size_t most = 5);
 
+// The text with a capital at its start and a full stop at its end.
+std::string sentence(std::string text);
+
 // "1 fold" or "3 folds".
 std::string counted(std::size_t count, std::string_view noun);
+
+// Its letters of any script and digits, with dashes between: safe in a path, a shell and LaTeX's references.
+std::string slug(std::string_view text);
 
 // Users' text, safe to place in a document of each kind.
 std::string escape_markdown(std::string_view text);

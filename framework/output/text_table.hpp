@@ -42,7 +42,8 @@ struct TextTable {
   std::vector<std::vector<Cell>> rows{};
   std::vector<std::string> notes{};  // shown below, in the formats that people read
   int decimals = 3;                  // of each Estimate
-  bool folds_columns = false;  // aligned text wider than a page goes on below, after the first column again
+  bool folds_columns = false;        // if wider than a page it goes on below, after the first column again
+  std::string label{};               // words from which LaTeX's \label is made
 };
 
 // In JSON, a list with an object for each row.

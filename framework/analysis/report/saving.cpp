@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include <cctype>
 #include <set>
 
 namespace cleave {
@@ -15,20 +14,6 @@ std::vector<std::string> draw_figures(const Figures& figures, FigureFormat forma
   plots.reserve(figures.size());
   for (const Figure& figure : figures) plots.push_back(figure.plot);
   return draw(plots, format);
-}
-
-// Letters of any script and digits, with dashes between: safe in a path, a shell and \includegraphics.
-std::string file_stem(const std::string& name) {
-  std::string stem;
-  for (const char c : shortened(visible(name), 80)) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (byte >= 0x80 || std::isalnum(byte) != 0 || c == '_') {
-      stem += static_cast<char>(std::tolower(byte));
-    } else if (!stem.empty() && stem.back() != '-') {
-      stem += '-';
-    }
-  }
-  return stem.substr(0, stem.find_last_not_of('-') + 1);
 }
 
 }  // namespace
@@ -53,7 +38,7 @@ void save_figures(const Figures& figures, const std::filesystem::path& folder, F
   if (error) throw InputError({folder.string()}, "cannot be made a folder: " + error.message());
   std::set<std::string> taken;
   for (std::size_t i = 0; i < figures.size(); ++i) {
-    const std::string stem = file_stem(figures[i].name);
+    const std::string stem = slug(shortened(figures[i].name, 80));
     std::string name = stem;
     for (int copy = 2; !taken.insert(name).second; ++copy) name = fmt::format("{}-{}", stem, copy);
     write_file(folder / name.append(extension_of(format)), drawings[i]);

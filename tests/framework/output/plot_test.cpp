@@ -42,6 +42,22 @@ TEST_CASE("users' text is drawn as it is, in each place that takes text") {
   }
 }
 
+TEST_CASE("an axis far from 0 keeps its range, and its ticks differ") {
+  Plot plot;
+  plot.points(std::vector<PlotPoint>{{1.7e9, 1e9 + 0.01}, {1.7e9 + 100, 1e9 + 0.05}}, {});
+  if (GENERATE(false, true)) plot.x.range = {1.7e9 - 5, 1.7e9 + 105};
+  const std::string svg = draw({&plot, 1}, FigureFormat::svg).front();
+  for (const std::string tick : {"1700000000", "1700000050", "1700000100", "1000000000.03"})
+    CHECK(occurrences(svg, '>' + tick + '<') == 1);
+}
+
+TEST_CASE("an empty range is widened") {
+  Plot plot;
+  plot.points(std::vector<PlotPoint>{{1e9, 0.3}, {1e9, 0.1 + 0.2}}, {});
+  plot.x.range = {1e9, 1e9};
+  CHECK(occurrences(draw({&plot, 1}, FigureFormat::svg).front(), ">0.3<") == 1);
+}
+
 TEST_CASE("a figure is drawn as PDF, and backquotes run nothing") {
   const testing::Scratch scratch;
   const Plot plot = plot_saying("`touch " + (scratch / "ran").string() + '`');

@@ -1,5 +1,7 @@
 #include "output/text_table.hpp"
 
+#include "output/json.hpp"
+#include "output/terminal.hpp"
 #include "output/text.hpp"
 
 #include <catch2/catch.hpp>
@@ -53,6 +55,36 @@ TEST_CASE("Markdown and LaTeX escape users' text and put the best in bold") {
   const std::string latex = printed(scores_table, TableFormat::latex);
   CHECK_THAT(latex, Catch::Contains(R"(\caption{50\% \& up})") && Catch::Contains(R"($\mathbf{0.973})"));
   CHECK_THAT(latex, Catch::Contains(R"({[}a\_b{]}\textbar{}\textbackslash{}x1b & $-0.500${*} &  \\)"));
+}
+
+TEST_CASE("a LaTeX table has one label, and is cut into pieces that fit a page") {
+  TextTable table{.title = "t", .header = {"key"}, .folds_columns = true, .label = "My {study} %f1"};
+  for (char name = 'a'; name < 'k'; ++name) table.header.emplace_back(15, name);
+  table.rows.assign(30, {"row"});
+  const std::string latex = printed(table, TableFormat::latex);
+  CHECK_THAT(latex, Catch::Contains(R"(\label{tab:my-study-f1})") && Catch::Contains("t (continued)") &&
+                        Catch::Contains("eee \\\\") && Catch::Contains("key & fff"));
+  CHECK(latex.find("\\label") == latex.rfind("\\label"));
+}
+
+TEST_CASE("CSV on its way to a terminal loses its escape sequences, even those split between writes") {
+  std::ostringstream terminal;
+  {
+    const VisibleOutput guard(terminal);
+    print_table(terminal, scores_table, TableFormat::csv);
+    terminal << '\xC2' << "\x9B\t\r£";
+  }
+  terminal << '\a';
+  CHECK(terminal.str() == "name,score,p\n第一类,0.9731,0.0001\n[a_b]|\\x1b,-0.5,\n\\x9b\t\\x0d£\a");
+}
+
+TEST_CASE("JSON is one line that reads back as the same value") {
+  const Value value = Value::Map{{"z,\n", Value::List{3, -0.1, 1e300, 0x1p53, true, Value{}, Value::List{}}},
+                                 {"a", Value::Map{{"b", "é"}}}};
+  CHECK(parse_json(json_text(value)) == value);
+  CHECK_THAT(json_text(value), Catch::StartsWith(R"({"z,\n": [3, -0.1, 1e+300, )") &&
+                                   Catch::EndsWith(R"(true, null, []], "a": {"b": "é"}})"));
+  CHECK(json_text(std::numeric_limits<double>::infinity()) == "null");
 }
 
 TEST_CASE("a CSV field is never a formula, and a number stays a number") {
