@@ -8,8 +8,10 @@ target_link_libraries(cleave_store
   PUBLIC cleave_engine cleave_output
   PRIVATE SQLiteCpp SQLite::SQLite3 nlohmann_json::nlohmann_json)
 
-# The schema, as a string literal.
-file(READ schema.sql schema)
-file(CONFIGURE OUTPUT generated/schema.inc CONTENT "R\"sql(@schema@)sql\"\n" @ONLY)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS schema.sql)
+# Each script, as a string literal.
+foreach(script schema views from_format_1)
+  file(READ ${script}.sql sql)
+  file(CONFIGURE OUTPUT generated/${script}.inc CONTENT "R\"sql(@sql@)sql\"\n" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script}.sql)
+endforeach()
 target_include_directories(cleave_store PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")

@@ -1,5 +1,9 @@
 #include "store/connection.hpp"
 
+#include "store/format.hpp"
+
+#include <SQLiteCpp/Backup.h>
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sqlite3.h>
 #include <unistd.h>
@@ -8,24 +12,15 @@
 #include <cerrno>
 #include <cstring>
 #include <thread>
+#include <utility>
 
 namespace cleave::store {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr Id application_id = 0x636c6576;  // "clev"
-constexpr Id format_version = 1;
 constexpr double default_patience = 60;  // seconds
-constexpr const char* schema =
-#include "schema.inc"
-    ;
-
 constexpr std::string_view choose_another = "name another file with --db";
-
-InputError foreign(const fs::path& path) {
-  return {{path.string()}, "is not a cleave database, and was left as it is", choose_another};
-}
 
 void check_is_file(const fs::path& path) {
   if (fs::exists(path) && !fs::is_regular_file(path)) {
@@ -33,6 +28,23 @@ void check_is_file(const fs::path& path) {
                      fs::is_directory(path) ? "is a folder, not a database" : "is not a file",
                      "name a file with --db, such as results/results.db");
   }
+}
+
+// SQLite takes a file system's lack of locks for a failing disk, or for a lock that is never released.
+// Closing a file drops this process's locks on it, so no transaction on it may be open.
+void check_has_locks(const fs::path& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return;
+  struct flock first_byte {};  // SQLite never locks that one
+  first_byte.l_type = F_RDLCK;
+  first_byte.l_len = 1;
+  const int error = fcntl(file, F_SETLK, &first_byte) == 0 ? 0 : errno;
+  close(file);
+  if (error == 0 || error == EAGAIN || error == EACCES) return;
+  throw InputError({path.string()},
+                   fmt::format("its file system offers no file locks ({}), which keep the database whole",
+                               std::strerror(error)),
+                   "work on a local disk, as with --db /tmp/results.db, and copy the file afterwards");
 }
 
 }  // namespace
@@ -92,8 +104,25 @@ Connection::Connection(fs::path path, Access access, Patience patience)
   } catch (const SQLite::Exception& error) {
     throw explained(error);
   }
+  check_has_locks(path_);
   transact(Access::read, [] {});
+  if (access == Access::read && format_ > 0 && format_ < current_format) switch_to_upgraded_copy();
 }
+
+// Reading never changes a file, which may be read-only or still in use with an older cleave.
+void Connection::switch_to_upgraded_copy() {
+  SQLite::Database copy("",
+                        SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE | SQLite::OPEN_NOMUTEX);  // temporary
+  transact(Access::read, [&] {
+    SQLite::Backup(copy, *database_).executeStep();
+    upgrade(copy, format_);
+  });
+  statements_.clear();
+  database_.emplace(std::move(copy));
+  format_ = current_format;
+}
+
+bool Connection::has_schema() const { return format_ == current_format; }
 
 int Connection::wait_for_lock(void* connection, int attempts) {
   auto& self = *static_cast<Connection*>(connection);
@@ -111,39 +140,18 @@ SQLite::Statement& Connection::prepared(std::string_view sql) {
   return statements_.try_emplace(std::string(sql), *database_, std::string(sql)).first->second;
 }
 
-void Connection::check_format() {
-  const auto number = [this](std::string_view sql) {
-    Query row = query(sql);
-    return row.next() ? row.integer() : 0;
-  };
-  const Id owner = number("PRAGMA application_id");
-  const Id version = number("PRAGMA user_version");
-  has_schema_ = owner == application_id;
-  if (!has_schema_) {
-    // SQLite takes a file of one byte for an empty database.
-    const bool empty = owner == 0 && version == 0 && number("SELECT count(*) FROM sqlite_master") == 0;
-    if (!empty || fs::file_size(path_) == 1) throw foreign(path_);
-  } else if (version > format_version) {
-    throw InputError({path_.string()},
-                     fmt::format("was written by a newer cleave, in format {}; this one knows format {}",
-                                 version, format_version),
-                     fmt::format("update cleave, or {}", choose_another));
-  }
-}
-
 void Connection::transact(Access access, const std::function<void()>& body) {
-  const auto roll_back = [this] { database_->tryExec("ROLLBACK"); };
+  const auto roll_back = [this, format = format_] {
+    database_->tryExec("ROLLBACK");
+    format_ = format;
+  };
   try {
     // A deferred transaction that begins to write fails at once when another one is writing.
     query(access == Access::write ? "BEGIN IMMEDIATE" : "BEGIN").run();
-    if (!has_schema_ || access == Access::write) check_format();
-    if (!has_schema_ && access == Access::write) {
-      database_->exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}", application_id,
-                                  format_version, schema));
-    }
+    if (!has_schema() || access == Access::write) format_ = format_of(*database_, path_);
+    if (access == Access::write) upgrade(*database_, std::exchange(format_, current_format));
     body();
     query("COMMIT").run();
-    has_schema_ = has_schema_ || access == Access::write;
   } catch (const SQLite::Exception& error) {
     roll_back();
     throw explained(error);
@@ -157,7 +165,7 @@ InputError Connection::explained(const SQLite::Exception& error) const {
   const Location where{path_.string()};
   switch (error.getErrorCode() & 0xff) {
     case SQLITE_NOTADB:
-      return foreign(path_);
+      return foreign_file(path_);
     case SQLITE_FULL:
       return {where, "the disk is full",
               "what was stored before is intact: make room, and run the same command to continue"};
@@ -174,9 +182,12 @@ InputError Connection::explained(const SQLite::Exception& error) const {
       return {where, "another program keeps the database locked", "close it there, and try again"};
     case SQLITE_CORRUPT:
     case SQLITE_ERROR:  // a table or column is missing
-      return {
-          where, fmt::format("the database is damaged ({})", error.what()),
-          fmt::format("restore a copy, rescue it with the sqlite3 shell's .recover, or {}", choose_another)};
+      return {where, fmt::format("the database is damaged ({})", error.what()),
+              fmt::format("restore a copy, {}, or rescue what is intact:\n"
+                          "  sqlite3 FILE .dump | sed 's/^ROLLBACK;.*/COMMIT;/' | sqlite3 rescued.db",
+                          choose_another)};
+    case SQLITE_NOMEM:
+      return {where, "out of memory"};
     default:
       return {where, error.what()};
   }

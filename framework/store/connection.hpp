@@ -72,13 +72,14 @@ enum class Access : std::uint8_t { read, write };
 // An open database that is cleave's own, or still empty.
 class Connection {
  public:
-  // To write, it makes the file and its folder if they are missing.
+  // To write, it makes the file and its folder if they are missing. To read, it leaves an older file as it
+  // is, and works on an upgraded copy.
   Connection(std::filesystem::path path, Access access, Patience patience = {});
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
 
   const std::filesystem::path& path() const { return path_; }
-  bool has_schema() const { return has_schema_; }  // as of the latest transaction
+  bool has_schema() const;  // of the current format, as of the latest transaction
   Id last_id() const { return database_->getLastInsertRowid(); }
 
   // Only valid within `transact`.
@@ -87,13 +88,13 @@ class Connection {
     return Query(prepared(sql), values...);
   }
 
-  // Runs `body` on one state of the database, and keeps all its changes or none. Writing makes the schema
-  // if it is missing. SQLite's errors become InputErrors that say what to do.
+  // Runs `body` on one state of the database, and keeps all its changes or none. Writing first makes or
+  // upgrades the schema. SQLite's errors become InputErrors that say what to do.
   void transact(Access access, const std::function<void()>& body);
 
  private:
   SQLite::Statement& prepared(std::string_view sql);
-  void check_format();
+  void switch_to_upgraded_copy();
   InputError explained(const SQLite::Exception& error) const;
   static int wait_for_lock(void* connection, int attempts);
 
@@ -102,7 +103,7 @@ class Connection {
   std::chrono::steady_clock::time_point waiting_since_;
   std::optional<SQLite::Database> database_;
   std::map<std::string, SQLite::Statement, std::less<>> statements_;
-  bool has_schema_ = false;
+  int format_ = 0;
 };
 
 // Throws unless the file, or a new one in its place, and a journal beside it could be written.

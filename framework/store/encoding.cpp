@@ -16,6 +16,12 @@ namespace {
 constexpr std::array<std::string_view, 6> status_names{"done",          "skipped", "error",
                                                        "out_of_memory", "crashed", "timeout"};
 
+bool is_punctuation(char c) {
+  return c == ',' || c == '[' || c == ']' || c == '"' || c == ':' || c == '{' || c == '}';
+}
+
+}  // namespace
+
 void append_number(std::string& text, double number) {
   if (std::isnan(number)) {
     text += "null";
@@ -29,8 +35,6 @@ void append_number(std::string& text, double number) {
     text.append(digits.begin(), written.ptr);
   }
 }
-
-}  // namespace
 
 std::string numbers_text(std::span<const double> numbers, std::size_t width) {
   const bool nested = width > 0 && !numbers.empty();
@@ -47,7 +51,7 @@ void read_numbers(std::string_view text, std::vector<double>& numbers, std::size
   constexpr std::string_view null = "null";
   const char* const end = text.data() + text.size();
   for (const char* next = text.data(); next < end;) {
-    if (*next == '[' || *next == ']' || *next == ',') {
+    if (is_punctuation(*next)) {
       ++next;
     } else if (std::string_view(next, end).starts_with(null)) {
       numbers.push_back(no_value);
@@ -62,6 +66,11 @@ void read_numbers(std::string_view text, std::vector<double>& numbers, std::size
     }
   }
   if (numbers.size() % width != 0) throw_damaged();
+}
+
+std::uint32_t read_index(double number, std::size_t first, std::size_t count) {
+  if (!(number >= static_cast<double>(first) && number < static_cast<double>(first + count))) throw_damaged();
+  return static_cast<std::uint32_t>(number);
 }
 
 Value read_value(std::string_view text) {

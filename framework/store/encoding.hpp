@@ -16,10 +16,14 @@ namespace cleave::store {
 
 // How values become the text and blobs of columns. What reads them back throws if they are malformed.
 
-// A JSON list of numbers, or of lists of `width` numbers. NaN is null, and infinity 9e999.
+// As JSON, where NaN is null and infinity 9e999.
+void append_number(std::string& text, double number);
+// A JSON list of numbers, or of lists of `width` numbers.
 std::string numbers_text(std::span<const double> numbers, std::size_t width = 0);
-// Appends the numbers of such a text. Their count must be a multiple of `width`.
+// Appends the numbers of such a text, or of a map between numbers. Their count must be a multiple of `width`.
 void read_numbers(std::string_view text, std::vector<double>& numbers, std::size_t width = 1);
+// A number that must be one of the `count` from `first`.
+std::uint32_t read_index(double number, std::size_t first, std::size_t count);
 
 Value read_value(std::string_view text);
 

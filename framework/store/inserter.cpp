@@ -1,6 +1,7 @@
 #include "store/inserter.hpp"
 
 #include "store/encoding.hpp"
+#include "store/fold_details.hpp"
 #include "store/summaries.hpp"
 
 namespace cleave::store {
@@ -70,6 +71,7 @@ void Inserter::insert(std::size_t dataset, std::size_t method, std::size_t batch
           .run();
   if (changed == 0 || predictions == 0) return;
   database_.query("INSERT INTO predictions VALUES (?, ?)", predictions, std::span(result.packed)).run();
+  store_details(database_, touched.series, data, data.batches[batch], result);
   touched.repeats.insert(key.repeat);
 }
 

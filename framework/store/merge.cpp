@@ -1,8 +1,8 @@
 #include "store/merge.hpp"
 
-#include "store/encoding.hpp"
 #include "store/inserter.hpp"
 #include "store/plans.hpp"
+#include "store/runs.hpp"
 
 #include <fmt/core.h>
 
@@ -53,7 +53,7 @@ class Copier {
     }
     for (const CurrentPlan& current : current_plans(source_)) {
       if (!plans.contains(current.id)) throw_damaged();
-      set_current_plan(target_, current.experiment, plans[current.id]);
+      set_current_plan(target_, current.experiment, plans[current.id], current.config_file);
     }
     for (const auto& ids : plans) copy_results(read_plan(source_, ids.first), pool);
     return added_;
@@ -74,23 +74,15 @@ class Copier {
 
   void copy_series(const SeriesRef& series, Inserter& inserter) {
     const std::vector<bool> known = final_results(target_, series);
-    const auto copy_result = [&](std::size_t batch, Result::Status status, Query& row) {
+    const Id id = find_series(source_, series.series().key);
+    scan_results(source_, series, "NULL", [&](std::size_t batch, Result::Status status, Query&) {
       if (known[batch]) return;
-      Result result;
-      result.status = status;
-      Id run = 0;
-      Id predictions = 0;
-      row.read(result.message, result.fit_seconds, result.predict_seconds, run, predictions);
-      read_numbers(row.text(), result.values);
-      result.diagnostics = diagnostics_.read(row.text());
-      if (predictions != 0) result.predictions = read_predictions(source_, predictions, series.data());
+      auto [result, run] =
+          read_result(source_, id, series.data(), series.data().batches[batch], diagnostics_);
       if (!runs_.contains(run)) throw_damaged();
-      inserter.insert(series.dataset, series.method, batch, result, runs_[run]);
+      inserter.insert(series.dataset, series.method, batch, std::move(result), runs_[run]);
       if (!is_failure(status)) ++added_;
-    };
-    scan_results(source_, series,
-                 "message, fit_seconds, predict_seconds, run, predictions, measured, diagnostics",
-                 copy_result);
+    });
   }
 
   // So that only repeats that are split between the databases need their metrics' plugins.

@@ -2,6 +2,7 @@
 
 #include "output/json.hpp"
 #include "store/encoding.hpp"
+#include "store/plan_checks.hpp"
 #include "store/results.hpp"
 
 #include <array>
@@ -11,6 +12,8 @@ namespace {
 
 // In the order of PlannedParameter::Role.
 constexpr std::array<std::string_view, 3> role_names{"fixed", "grid", "tuned"};
+// In the order of Evidence.
+constexpr std::array<std::string_view, 3> evidence_names{"folds", "rows", "none"};
 
 std::string parameters_text(const std::vector<PlannedParameter>& parameters) {
   Value::List list;
@@ -46,8 +49,10 @@ Hash fingerprint(const Plan& plan, const std::string& binaries) {
   Hasher hasher;
   hasher.add(plan.digest).add(plan.experiment).add(plan.config_path).add(plan.config_text).add(binaries);
   for (const PlannedDataset& dataset : plan.datasets) {
-    hasher.add(dataset.source).add(dataset.notes.size());
-    for (const auto* texts : {&dataset.notes, &dataset.classes, &dataset.groups}) {
+    hasher.add(dataset.source).add(dataset.origin).add(dataset.no_permutations);
+    for (const auto* texts :
+         {&dataset.notes, &dataset.cautions, &dataset.classes, &dataset.groups, &dataset.feature_names}) {
+      hasher.add(texts->size());
       for (const std::string& text : *texts) hasher.add(text);
     }
   }
@@ -56,14 +61,21 @@ Hash fingerprint(const Plan& plan, const std::string& binaries) {
 
 void store_dataset(Connection& database, Id plan, const PlannedDataset& data) {
   database
-      .query("INSERT INTO datasets VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-             plan, data.name, data.family, parameters_text(data.grid_point), data.source, data.data.hex(),
-             data.splits.hex(), data.rows, data.features, json_text(list_value(data.classes)),
-             json_text(list_value(data.class_rows)), data.scheme, data.validation, data.repeats, data.folds,
-             data.train_rows, data.test_rows, json_text(list_value(data.notes)),
-             json_text(list_value(data.groups)))
+      .query(
+          "INSERT INTO datasets VALUES "
+          "(NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+          plan, data.name, data.family, parameters_text(data.grid_point), data.source, data.data.hex(),
+          data.splits.hex(), data.rows, data.features, json_text(list_value(data.classes)),
+          json_text(list_value(data.class_rows)), data.scheme, data.validation, data.repeats, data.folds,
+          data.train_rows, data.test_rows, json_text(list_value(data.notes)),
+          json_text(list_value(data.groups)), data.origin.hex(),
+          std::string(evidence_names.at(static_cast<std::size_t>(data.evidence))), data.ordered,
+          data.weighted, numbers_text(data.costs), json_text(list_value(data.cautions)), data.no_permutations)
       .run();
   const Id id = database.last_id();
+  for (std::size_t number = 0; number < data.feature_names.size(); ++number)
+    database.query("INSERT INTO feature_names VALUES (?, ?, ?)", id, number, data.feature_names[number])
+        .run();
   for (const Batch& batch : data.batches) {
     const BatchKey key = batch_key(batch);
     database
@@ -73,34 +85,34 @@ void store_dataset(Connection& database, Id plan, const PlannedDataset& data) {
   }
   for (std::size_t method = 0; method < data.series.size(); ++method) {
     const Series& series = data.series[method];
-    database.query("INSERT OR IGNORE INTO series (key) VALUES (?)", series.key.hex()).run();
+    database.query("INSERT OR IGNORE INTO series VALUES (NULL, ?, ?)", series.key.hex(), series.key.hex())
+        .run();
     database
-        .query("INSERT INTO pairings VALUES (?, ?, ?, ?)", id, method, find_series(database, series.key),
-               series.skipped)
+        .query("INSERT INTO pairings VALUES (?, ?, ?, ?, ?)", id, method, find_series(database, series.key),
+               series.skipped, series.tuned_for)
         .run();
   }
 }
 
 void read_work(Connection& database, Id id, PlannedDataset& data) {
+  Query names = database.query("SELECT name FROM feature_names WHERE dataset = ? ORDER BY number", id);
+  while (names.next()) names.read(data.feature_names.emplace_back());
   Query batches = database.query(
-      "SELECT permuted, repeat, start, size FROM batches WHERE dataset = "
-      "? "
-      "ORDER BY permuted, repeat, start",
+      "SELECT permuted, repeat, start, size FROM batches WHERE dataset = ? ORDER BY permuted, repeat, start",
       id);
   while (batches.next()) {
     Batch& batch = data.batches.emplace_back();
     batch.kind = batches.integer() != 0 ? Batch::Kind::permutations : Batch::Kind::folds;
     batches.read(batch.repeat, batch.first, batch.count);
-    const bool within = batch.repeat - 1 < data.repeats && batch.first - 1 < data.folds &&
-                        batch.count <= data.folds - (batch.first - 1);
-    if (batch.kind == Batch::Kind::folds && !within) throw_damaged();
   }
   Query pairings = database.query(
-      "SELECT key, skipped FROM pairings JOIN series ON id = series WHERE dataset = ? ORDER BY method", id);
+      "SELECT key, skipped, tuned_for FROM pairings JOIN series ON id = series "
+      "WHERE dataset = ? ORDER BY method",
+      id);
   while (pairings.next()) {
     Series& series = data.series.emplace_back();
     series.key = read_hash(pairings.text());
-    pairings.read(series.skipped);
+    pairings.read(series.skipped, series.tuned_for);
   }
 }
 
@@ -117,27 +129,29 @@ PlannedDataset read_dataset(Connection& database, Query& row) {
   data.classes = read_value(row.text()).texts();
   const Value class_rows = read_value(row.text());
   for (const Value& rows : class_rows.list()) data.class_rows.push_back(rows.count());
-  data.scheme = row.text();
-  if (data.scheme == "leave_one_out") data.evidence = Evidence::rows;
-  if (data.scheme == "resubstitution") data.evidence = Evidence::none;
-  data.origin = data.data;
-  row.read(data.validation, data.repeats, data.folds, data.train_rows, data.test_rows);
+  row.read(data.scheme, data.validation, data.repeats, data.folds, data.train_rows, data.test_rows);
   data.notes = read_value(row.text()).texts();
   data.groups = read_value(row.text()).texts();
+  data.origin = read_hash(row.text());
+  data.evidence = static_cast<Evidence>(read_name(row.text(), evidence_names));
+  row.read(data.ordered, data.weighted);
+  read_numbers(row.text(), data.costs);
+  data.cautions = read_value(row.text()).texts();
+  row.read(data.no_permutations);
   read_work(database, id, data);
   return data;
 }
 
 void read_lists(Connection& database, Id id, Plan& plan) {
   Query metrics = database.query(
-      "SELECT name, higher_is_better, needs_scores, ranks_rows, two_classes_only, parameters FROM metrics "
-      "WHERE plan = ? ORDER BY number",
+      "SELECT name, higher_is_better, needs_scores, ranks_rows, two_classes_only, needs_probabilities, "
+      "one_sided, parameters FROM metrics WHERE plan = ? ORDER BY number",
       id);
   while (metrics.next()) {
     PlannedMetric& metric = plan.metrics.emplace_back();
     MetricTraits& traits = metric.traits;
     metrics.read(metric.name, traits.higher_is_better, traits.needs_scores, traits.ranks_rows,
-                 traits.two_classes_only);
+                 traits.two_classes_only, traits.needs_probabilities, traits.one_sided);
     metric.parameters = read_value(metrics.text()).map();
   }
   Query methods = database.query(
@@ -149,11 +163,7 @@ void read_lists(Connection& database, Id id, Plan& plan) {
     method.parameters = read_parameters(methods.text());
   }
   Query datasets = database.query("SELECT * FROM datasets WHERE plan = ? ORDER BY id", id);
-  while (datasets.next()) {
-    plan.datasets.push_back(read_dataset(database, datasets));
-    if (plan.datasets.back().series.size() != plan.methods.size()) throw_damaged();
-  }
-  if (plan.metrics.empty()) throw_damaged();
+  while (datasets.next()) plan.datasets.push_back(read_dataset(database, datasets));
 }
 
 }  // namespace
@@ -165,17 +175,17 @@ Id store_plan(Connection& database, const Plan& plan) {
     return known.integer();
   }
   database
-      .query("INSERT INTO plans VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", key, plan.digest.hex(),
+      .query("INSERT INTO plans VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", key, plan.digest.hex(),
              plan.experiment, plan.config_path, plan.config_text, plan.seed, plan.reuse, plan.keeps_scores,
-             plan.permutations, plan.fits, plan.metrics.size(), binaries)
+             plan.permutations, plan.fits, plan.metrics.size(), binaries, plan.keeps_weights)
       .run();
   const Id id = database.last_id();
   for (std::size_t number = 0; number < plan.metrics.size(); ++number) {
     const auto& [name, traits, parameters] = plan.metrics[number];
     database
-        .query("INSERT INTO metrics VALUES (?, ?, ?, ?, ?, ?, ?, ?)", id, number, name,
+        .query("INSERT INTO metrics VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id, number, name,
                traits.higher_is_better, traits.needs_scores, traits.ranks_rows, traits.two_classes_only,
-               json_text(parameters))
+               json_text(parameters), traits.needs_probabilities, traits.one_sided)
         .run();
   }
   for (std::size_t number = 0; number < plan.methods.size(); ++number) {
@@ -192,13 +202,14 @@ Id store_plan(Connection& database, const Plan& plan) {
 Plan read_plan(Connection& database, Id id) {
   Query row = database.query(
       "SELECT digest, experiment, config_path, config_text, seed, reuse, keeps_scores, permutations, fits, "
-      "binaries FROM plans WHERE id = ?",
+      "keeps_weights, metric_count, binaries FROM plans WHERE id = ?",
       id);
   if (!row.next()) throw_damaged();
   Plan plan;
   plan.digest = read_hash(row.text());
   row.read(plan.experiment, plan.config_path, plan.config_text, plan.seed, plan.reuse, plan.keeps_scores,
-           plan.permutations, plan.fits);
+           plan.permutations, plan.fits, plan.keeps_weights);
+  const auto metrics = static_cast<std::size_t>(row.integer());
   try {
     const Value binaries = read_value(row.text());
     for (const auto& [path, hash] : binaries.map()) plan.binaries.push_back({path, read_hash(hash.text())});
@@ -206,51 +217,8 @@ Plan read_plan(Connection& database, Id id) {
   } catch (const InputError&) {  // JSON of the wrong shape
     throw_damaged();
   }
+  if (plan.metrics.size() != metrics || !is_consistent(plan)) throw_damaged();
   return plan;
-}
-
-void set_current_plan(Connection& database, const std::string& experiment, Id plan) {
-  database.query("REPLACE INTO experiments VALUES (?, ?)", experiment, plan).run();
-}
-
-std::vector<CurrentPlan> current_plans(Connection& database) {
-  std::vector<CurrentPlan> plans;
-  if (!database.has_schema()) return plans;
-  Query rows = database.query(
-      "SELECT name, plan, digest FROM experiments CROSS JOIN plans ON id = plan ORDER BY experiments.rowid");
-  while (rows.next()) {
-    CurrentPlan& plan = plans.emplace_back();
-    rows.read(plan.experiment, plan.id, plan.digest);
-  }
-  return plans;
-}
-
-Id store_run(Connection& database, const RunRecord& run, Id plan) {
-  database
-      .query(
-          "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (uid) DO "
-          "UPDATE "
-          "SET (seconds, state, computed, failed) = (?4, ?5, ?6, ?7) WHERE ?4 >= seconds",
-          run.uid, plan, run.started, run.seconds, run.state, run.computed, run.failed, run.reused, run.shard,
-          run.threads, run.ranks, run.host, run.version, run.libraries, run.blas_kernel)
-      .run();
-  Query row = database.query("SELECT id FROM runs WHERE uid = ?", run.uid);
-  row.next();
-  return row.integer();
-}
-
-std::vector<StoredRun> read_runs(Connection& database) {
-  std::vector<StoredRun> runs;
-  Query rows = database.query(
-      "SELECT runs.*, experiment, config_path FROM runs JOIN plans ON plans.id = plan ORDER BY started, "
-      "runs.id");
-  while (rows.next()) {
-    auto& [id, plan, run] = runs.emplace_back();
-    rows.read(id, run.uid, plan, run.started, run.seconds, run.state, run.computed, run.failed, run.reused,
-              run.shard, run.threads, run.ranks, run.host, run.version, run.libraries, run.blas_kernel,
-              run.experiment, run.config_path);
-  }
-  return runs;
 }
 
 }  // namespace cleave::store

@@ -1,8 +1,10 @@
 #include "store/reader.hpp"
 
 #include "store/encoding.hpp"
+#include "store/fold_details.hpp"
 #include "store/plans.hpp"
 #include "store/results.hpp"
+#include "store/runs.hpp"
 
 #include <fmt/format.h>
 
@@ -111,6 +113,8 @@ Reader::Reader(const std::filesystem::path& path)
   }
 }
 
+Reader::Reader(const std::filesystem::path& path, Plan own) : Reader(path) { own_ = std::move(own); }
+
 Reader::~Reader() = default;
 
 const std::filesystem::path& Reader::path() const { return connection_->path(); }
@@ -125,6 +129,7 @@ std::vector<std::string> Reader::experiments() const {
 }
 
 Plan Reader::plan(const std::string& experiment) const {
+  if (own_ && own_->experiment == experiment) return *own_;
   std::optional<Plan> found;
   connection_->transact(Access::read, [&] {
     Query row = connection_->query("SELECT plan FROM experiments WHERE name = ?", experiment);
@@ -218,7 +223,8 @@ std::vector<ConfusionCount> Reader::confusion(const SeriesRef& series) const {
       for (std::size_t i = 0; i < triples.size(); i += 3) {
         const double truth = triples[i];
         const double predicted = triples[i + 1];
-        if (!(truth >= 0 && truth < classes && predicted >= no_class && predicted < classes))
+        if (!(truth >= 0 && truth < classes && predicted >= no_class && predicted < classes &&
+              triples[i + 2] > 0 && std::isfinite(triples[i + 2])))
           store::throw_damaged();
         sums[{truth, predicted}] += triples[i + 2];
       }
@@ -227,8 +233,8 @@ std::vector<ConfusionCount> Reader::confusion(const SeriesRef& series) const {
   std::vector<ConfusionCount> counts;
   counts.reserve(sums.size());
   for (const auto& [pair, sum] : sums) {
-    counts.push_back(
-        {static_cast<ClassId>(pair.first), static_cast<ClassId>(pair.second), static_cast<std::size_t>(sum)});
+    counts.push_back({static_cast<ClassId>(pair.first), static_cast<ClassId>(pair.second),
+                      static_cast<std::size_t>(sum), sum});
   }
   return counts;
 }
@@ -239,9 +245,8 @@ std::vector<PermutationTest> Reader::permutation_tests(const SeriesRef& series) 
   connection_->transact(Access::read, [&] {
     for (const PlannedMetric& metric : series.plan.metrics) {
       Query row = connection_->query(
-          "SELECT observed, p FROM permutation_tests WHERE (experiment, dataset, method, metric) = (?, ?, ?, "
-          "?)",
-          series.plan.experiment, series.data().name, series.plan.methods[series.method].name, metric.name);
+          "SELECT observed, p FROM planned_tests WHERE (digest, dataset, method, metric) = (?, ?, ?, ?)",
+          series.plan.digest.hex(), series.data().name, series.plan.methods[series.method].name, metric.name);
       PermutationTest& test = tests.emplace_back();
       if (row.next()) row.read(test.observed, test.p);
     }
@@ -274,11 +279,16 @@ void Reader::for_each_result(const SeriesRef& series, With with,
                   });
   for (Found& found : all) {
     Result result = std::move(found.result);
-    if (with == With::predictions) {
-      connection_->transact(Access::read, [&] {
-        result.predictions = store::read_predictions(*connection_, found.predictions, series.data());
-      });
-    }
+    const auto read_part = [&] {
+      store::Connection& database = *connection_;
+      const store::Id id = store::find_series(database, series.series().key);
+      if (with == With::weights)
+        result.weights = store::read_weights(database, id, series.data(), found.batch);
+      if (with == With::path) result.path = store::read_path(database, id, found.batch);
+      if (with != With::predictions) return;
+      result.predictions = store::read_predictions(database, found.predictions, series.data());
+    };
+    if (with != With::values) connection_->transact(Access::read, read_part);
     visit(found.batch, result);
   }
 }

@@ -24,6 +24,8 @@ class Connection;
 class Reader {
  public:
   explicit Reader(const std::filesystem::path& path);
+  // For a run: its plan stands for the latest of its experiment, whatever other runs have stored since.
+  Reader(const std::filesystem::path& path, Plan own);
   ~Reader();
 
   const std::filesystem::path& path() const;
@@ -48,13 +50,15 @@ class Reader {
   // All the test rows of a repeat, counted from 1; nothing unless all its folds are done.
   std::optional<Predictions> predictions(const SeriesRef& series, std::uint32_t repeat) const;
 
-  // Each batch of folds that is done, in order, without its diagnostics. No lock is held during `visit`.
-  enum class With : std::uint8_t { values, predictions };
+  // Each batch of folds that is done, in order, with its values and one more part. No lock is held during
+  // `visit`.
+  enum class With : std::uint8_t { values, predictions, weights, path };
   void for_each_result(const SeriesRef& series, With with,
                        const std::function<void(const Batch&, const Result&)>& visit) const;
 
  private:
   std::unique_ptr<store::Connection> connection_;
+  std::optional<Plan> own_;
 };
 
 }  // namespace cleave

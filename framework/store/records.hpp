@@ -109,11 +109,12 @@ struct ConfusionCount {
   ClassId truth = 0;
   ClassId predicted = 0;  // no_class where rejected
   std::size_t count = 0;
+  double weight = 0;  // the rows, each as often as its weight
 };
 
 struct PermutationTest {
   double observed = no_value;
-  double p = no_value;  // no_value until every fold and permutation is done
+  double p = no_value;  // no_value until every fold and permutation is done, or under `no_permutations`
 };
 
 }  // namespace cleave

@@ -1,12 +1,29 @@
 #include "store/results.hpp"
 
 #include "store/encoding.hpp"
+#include "store/fold_details.hpp"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace cleave::store {
+namespace {
+
+// Format 1 stored none. Its rows had no weights, and its folds trained on all rows or on all the others.
+void add_majorities(Predictions& predictions, const PlannedDataset& dataset) {
+  auto truth = predictions.truth.begin();
+  for (const std::uint32_t size : predictions.fold_sizes) {
+    std::vector<std::size_t> rows = dataset.class_rows;
+    for (std::uint32_t i = 0; i < size && dataset.evidence != Evidence::none; ++i)
+      --rows[static_cast<std::size_t>(*truth++)];
+    predictions.majorities.push_back(
+        static_cast<ClassId>(std::max_element(rows.begin(), rows.end()) - rows.begin()));
+  }
+}
+
+}  // namespace
 
 Id find_series(Connection& database, const Hash& key) {
   Query row = database.query("SELECT id FROM series WHERE key = ?", key.hex());
@@ -39,7 +56,31 @@ std::vector<bool> final_results(Connection& database, const SeriesRef& series) {
 Predictions read_predictions(Connection& database, Id id, const PlannedDataset& dataset) {
   Query row = database.query("SELECT packed FROM predictions WHERE id = ?", id);
   if (!row.next()) throw_damaged();
-  return unpack(row.text(), dataset.classes.size(), dataset.groups.size());
+  Predictions predictions = unpack(row.text(), dataset.classes.size(), dataset.groups.size());
+  if (predictions.majorities.empty()) add_majorities(predictions, dataset);
+  return predictions;
+}
+
+StoredResult read_result(Connection& database, Id series, const PlannedDataset& dataset, const Batch& batch,
+                         DiagnosticsReader& diagnostics) {
+  const BatchKey key = batch_key(batch);
+  Query row = database.query(
+      "SELECT status, message, fit_seconds, predict_seconds, run, predictions, measured, diagnostics "
+      "FROM results WHERE (series, permuted, repeat, start, size) = (?, ?, ?, ?, ?)",
+      series, key.permuted, key.repeat, key.start, key.size);
+  if (!row.next()) throw_damaged();
+  StoredResult stored;
+  Result& result = stored.result;
+  result.status = read_status(row.text());
+  Id predictions = 0;
+  row.read(result.message, result.fit_seconds, result.predict_seconds, stored.run, predictions);
+  read_numbers(row.text(), result.values);
+  result.diagnostics = diagnostics.read(row.text());
+  if (result.status != Result::Status::done || key.permuted) return stored;
+  result.predictions = read_predictions(database, predictions, dataset);
+  result.weights = read_weights(database, series, dataset, batch);
+  result.path = read_path(database, series, batch);
+  return stored;
 }
 
 std::optional<Predictions> read_repeat(Connection& database, Id series, std::uint32_t repeat,
@@ -61,6 +102,7 @@ std::optional<Predictions> read_repeat(Connection& database, Id series, std::uin
 }
 
 const std::string& DiagnosticsReader::text(double id) {
+  if (std::isnan(id)) throw_damaged();
   const auto [known, is_new] = texts_.try_emplace(id);
   if (is_new) {
     Query row = database_.query("SELECT text FROM texts WHERE id = ?", id);
@@ -77,7 +119,7 @@ std::vector<FoldDiagnostic> DiagnosticsReader::read(std::string_view column) {
   for (std::size_t i = 0; i < numbers.size(); i += width) {
     Diagnostic diagnostic{text(numbers[i + 1]), numbers[i + 3]};
     if (!std::isnan(numbers[i + 2])) diagnostic.value = text(numbers[i + 2]);
-    diagnostics.push_back({static_cast<std::uint32_t>(numbers[i]), std::move(diagnostic)});
+    diagnostics.push_back({read_index(numbers[i], 0, UINT32_MAX), std::move(diagnostic)});
   }
   return diagnostics;
 }

@@ -47,4 +47,12 @@ class DiagnosticsReader {
   std::unordered_map<double, std::string> texts_;
 };
 
+struct StoredResult {
+  Result result;
+  Id run = 0;
+};
+// All of a result that is there.
+StoredResult read_result(Connection& database, Id series, const PlannedDataset& dataset, const Batch& batch,
+                         DiagnosticsReader& diagnostics);
+
 }  // namespace cleave::store

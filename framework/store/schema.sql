@@ -1,9 +1,10 @@
--- Format 1 of the results database. Columns marked JSON hold text, with 9e999 for infinity.
+-- The tables of the results database, in format 2. Columns marked JSON hold text, with 9e999 for infinity.
 -- `number` is a position in the plan, from 0. Repeats, folds and permutations count from 1.
+-- This also runs after from_format_1.sql, to add what an upgraded file lacks.
 
 -- What was asked for: names, and the content keys that they stand for.
 
-CREATE TABLE plans (
+CREATE TABLE IF NOT EXISTS plans (
   id INTEGER PRIMARY KEY,
   fingerprint TEXT NOT NULL UNIQUE,  -- the digest and the provenance below
   digest TEXT NOT NULL,              -- equal for plans that ask for the same results
@@ -16,15 +17,17 @@ CREATE TABLE plans (
   permutations INTEGER NOT NULL,
   fits INTEGER NOT NULL,
   metric_count INTEGER NOT NULL,
-  binaries TEXT NOT NULL             -- JSON: {path: hash}
+  binaries TEXT NOT NULL,            -- JSON: {path: hash}
+  keeps_weights INTEGER NOT NULL
 );
 
-CREATE TABLE experiments (
+CREATE TABLE IF NOT EXISTS experiments (
   name TEXT PRIMARY KEY,
-  plan INTEGER NOT NULL REFERENCES plans  -- the latest
+  plan INTEGER NOT NULL REFERENCES plans,  -- the latest
+  config_file TEXT NOT NULL                -- where its config was when it was last run
 );
 
-CREATE TABLE metrics (
+CREATE TABLE IF NOT EXISTS metrics (
   plan INTEGER REFERENCES plans,
   number INTEGER,
   name TEXT NOT NULL,
@@ -33,10 +36,12 @@ CREATE TABLE metrics (
   ranks_rows INTEGER NOT NULL,
   two_classes_only INTEGER NOT NULL,
   parameters TEXT NOT NULL,  -- JSON: {name: value}
+  needs_probabilities INTEGER NOT NULL,
+  one_sided INTEGER NOT NULL,
   PRIMARY KEY (plan, number)
 ) WITHOUT ROWID;
 
-CREATE TABLE methods (
+CREATE TABLE IF NOT EXISTS methods (
   plan INTEGER REFERENCES plans,
   number INTEGER,
   name TEXT NOT NULL,
@@ -46,7 +51,7 @@ CREATE TABLE methods (
   PRIMARY KEY (plan, number)
 ) WITHOUT ROWID;
 
-CREATE TABLE datasets (
+CREATE TABLE IF NOT EXISTS datasets (
   id INTEGER PRIMARY KEY,
   plan INTEGER NOT NULL REFERENCES plans,
   name TEXT NOT NULL,
@@ -67,11 +72,26 @@ CREATE TABLE datasets (
   test_rows REAL NOT NULL,
   notes TEXT NOT NULL,       -- JSON: [text]
   group_names TEXT NOT NULL, -- JSON: [name]
+  origin_hash TEXT NOT NULL, -- equal for datasets that were read from the same bytes
+  evidence TEXT NOT NULL,    -- 'folds', 'rows' or 'none'
+  ordered INTEGER NOT NULL,
+  weighted INTEGER NOT NULL,
+  costs TEXT NOT NULL,       -- JSON: [cost], by truth and then prediction; or []
+  cautions TEXT NOT NULL,    -- JSON: [text]
+  no_permutations TEXT NOT NULL,  -- why no permutation test can be made, or ''
   UNIQUE (plan, name)
 );
 
+-- Only for plans that keep weights.
+CREATE TABLE IF NOT EXISTS feature_names (
+  dataset INTEGER REFERENCES datasets,
+  number INTEGER,
+  name TEXT NOT NULL,
+  PRIMARY KEY (dataset, number)
+) WITHOUT ROWID;
+
 -- `size` folds of a repeat, or `size` permutations of all the repeats up to `repeat`.
-CREATE TABLE batches (
+CREATE TABLE IF NOT EXISTS batches (
   dataset INTEGER REFERENCES datasets,
   permuted INTEGER,
   repeat INTEGER,
@@ -81,23 +101,26 @@ CREATE TABLE batches (
 ) WITHOUT ROWID;
 
 -- One method on one dataset, named by its content.
-CREATE TABLE series (
+CREATE TABLE IF NOT EXISTS series (
   id INTEGER PRIMARY KEY,
-  key TEXT NOT NULL UNIQUE
+  key TEXT NOT NULL UNIQUE,
+  fit_key TEXT NOT NULL  -- equal for series that differ only in their metrics and in keeping scores
 );
+CREATE INDEX IF NOT EXISTS series_by_fit_key ON series (fit_key);
 
-CREATE TABLE pairings (
+CREATE TABLE IF NOT EXISTS pairings (
   dataset INTEGER REFERENCES datasets,
   method INTEGER,         -- its number
   series INTEGER NOT NULL REFERENCES series,
   skipped TEXT NOT NULL,  -- why the dataset cannot meet this grid point, or ''
+  tuned_for TEXT NOT NULL,  -- the metric that its tuning optimises, or ''
   PRIMARY KEY (dataset, method)
 ) WITHOUT ROWID;
-CREATE INDEX pairings_by_series ON pairings (series);
+CREATE INDEX IF NOT EXISTS pairings_by_series ON pairings (series);
 
 -- What was computed.
 
-CREATE TABLE runs (
+CREATE TABLE IF NOT EXISTS runs (
   id INTEGER PRIMARY KEY,
   uid TEXT NOT NULL UNIQUE,
   plan INTEGER NOT NULL REFERENCES plans,
@@ -117,7 +140,7 @@ CREATE TABLE runs (
 );
 
 -- A result that is done or skipped never changes. A failure gives way to any later result.
-CREATE TABLE results (
+CREATE TABLE IF NOT EXISTS results (
   series INTEGER REFERENCES series,
   permuted INTEGER,
   repeat INTEGER,
@@ -134,21 +157,41 @@ CREATE TABLE results (
   PRIMARY KEY (series, permuted, repeat, start, size)
 ) WITHOUT ROWID;
 
-CREATE TABLE predictions (id INTEGER PRIMARY KEY, packed BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS predictions (id INTEGER PRIMARY KEY, packed BLOB NOT NULL);
 
-CREATE TABLE texts (id INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE);
+-- One linear function of a fold's model.
+CREATE TABLE IF NOT EXISTS fold_weights (
+  series INTEGER REFERENCES series,
+  repeat INTEGER,
+  fold INTEGER,
+  number INTEGER,         -- among the functions of its result
+  class INTEGER NOT NULL,
+  weights TEXT NOT NULL,  -- JSON: [weight] for each feature or, where most are 0, {feature's number: weight}
+  PRIMARY KEY (series, repeat, fold, number)
+);
+
+-- How the candidates did in the tuning of a result's folds.
+CREATE TABLE IF NOT EXISTS fold_paths (
+  series INTEGER REFERENCES series,
+  repeat INTEGER,
+  start INTEGER,
+  points TEXT NOT NULL,  -- JSON: [[fold, position, value, score, features]]
+  PRIMARY KEY (series, repeat, start)
+);
+
+CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE);
 
 -- What SQL alone cannot work out. Each row is written with the result that completes it.
 
-CREATE TABLE repeats (
+CREATE TABLE IF NOT EXISTS repeats (
   series INTEGER REFERENCES series,
   repeat INTEGER,
   pooled TEXT NOT NULL,     -- JSON: a value of each metric
-  confusion TEXT NOT NULL,  -- JSON: [[truth, predicted, count]], where predicted is -1 if rejected
+  confusion TEXT NOT NULL,  -- JSON: [[truth, predicted, weight]], where predicted is -1 if rejected
   PRIMARY KEY (series, repeat)
 ) WITHOUT ROWID;
 
-CREATE TABLE summaries (
+CREATE TABLE IF NOT EXISTS summaries (
   series INTEGER REFERENCES series,
   repeats INTEGER,
   metric INTEGER,  -- its number in reported_metrics
@@ -157,135 +200,3 @@ CREATE TABLE summaries (
   pooled REAL,
   PRIMARY KEY (series, repeats, metric)
 ) WITHOUT ROWID;
-
--- Steps towards the documented views. CROSS JOIN fixes the order of the loops.
-
-CREATE VIEW reported_metrics AS
-SELECT plan, number, name FROM metrics
-UNION ALL SELECT id, metric_count, 'fit_seconds' FROM plans
-UNION ALL SELECT id, metric_count + 1, 'predict_seconds' FROM plans;
-
-CREATE VIEW current_series AS
-SELECT e.name AS experiment, d.name AS dataset, m.name AS method, e.plan, d.id AS dataset_id,
-       m.number AS method_number, p.series, p.skipped, d.repeats, d.folds, d.classes, l.metric_count,
-       l.permutations
-FROM experiments e
-CROSS JOIN plans l ON l.id = e.plan
-CROSS JOIN datasets d ON d.plan = e.plan
-CROSS JOIN methods m ON m.plan = e.plan
-CROSS JOIN pairings p ON p.dataset = d.id AND p.method = m.number;
-
-CREATE VIEW current_results AS
-SELECT s.experiment, s.dataset, s.method, s.plan, s.metric_count, r.*
-FROM current_series s
-CROSS JOIN batches b ON b.dataset = s.dataset_id
-CROSS JOIN results r ON (r.series, r.permuted, r.repeat, r.start, r.size)
-                      = (s.series, b.permuted, b.repeat, b.start, b.size);
-
--- The documented views.
-
-CREATE VIEW fold_metrics AS
-SELECT experiment, dataset, method, repeat, start + v.key / metric_count AS fold, m.name AS metric,
-       v.value * 1.0 AS value
-FROM current_results r
-CROSS JOIN json_each(r.measured) v
-CROSS JOIN metrics m ON m.plan = r.plan AND m.number = v.key % metric_count
-WHERE permuted = 0
-UNION ALL
-SELECT experiment, dataset, method, repeat, start + v.key / metric_count, t.name,
-       CASE t.name WHEN 'fit_seconds' THEN fit_seconds ELSE predict_seconds END / size
-FROM (SELECT 'fit_seconds' AS name UNION ALL SELECT 'predict_seconds') t
-CROSS JOIN current_results r
-CROSS JOIN json_each(r.measured) v
-WHERE permuted = 0 AND v.key % metric_count = 0;
-
-CREATE VIEW progress AS
-SELECT experiment, dataset, method, repeats * folds AS planned,
-       coalesce(sum(size * (status = 'done')), 0) AS done,
-       coalesce(sum(size * (status NOT IN ('done', 'skipped'))), 0) AS failed,
-       CASE skipped WHEN '' THEN coalesce(sum(size * (status = 'skipped')), 0) ELSE repeats * folds END
-         AS skipped
-FROM current_series s
-LEFT JOIN results r ON r.series = s.series AND r.permuted = 0 AND r.repeat <= s.repeats
-GROUP BY experiment, dataset, method;
-
-CREATE VIEW summary AS
-SELECT s.experiment, s.dataset, s.method, m.name AS metric, t.mean, t.sd, t.pooled, p.done AS folds, p.failed
-FROM progress p
-CROSS JOIN current_series s USING (experiment, dataset, method)
-CROSS JOIN reported_metrics m ON m.plan = s.plan
-LEFT JOIN summaries t ON (t.series, t.repeats, t.metric) = (s.series, s.repeats, m.number);
-
-CREATE VIEW failures AS
-SELECT experiment, dataset, method,
-       CASE WHEN NOT permuted THEN repeat END AS repeat, CASE WHEN NOT permuted THEN start END AS fold, status,
-       CASE WHEN permuted THEN printf('permutations %d to %d: ', start, start + size - 1)
-            WHEN size > 1 THEN printf('folds %d to %d: ', start, start + size - 1)
-            ELSE '' END || message AS message
-FROM current_results
-WHERE status NOT IN ('done', 'skipped');
-
-CREATE VIEW skips AS
-SELECT experiment, dataset, method, NULL AS repeat, NULL AS fold, skipped AS message
-FROM current_series WHERE skipped <> ''
-UNION ALL
-SELECT experiment, dataset, method, repeat, start, message
-FROM current_results WHERE permuted = 0 AND status = 'skipped';
-
-CREATE VIEW diagnostics AS
-SELECT experiment, dataset, method, repeat, json_extract(d.value, '$[0]') AS fold, k.text AS key,
-       coalesce(t.text, json_extract(d.value, '$[3]')) AS value
-FROM current_results r
-CROSS JOIN json_each(r.diagnostics) d
-CROSS JOIN texts k ON k.id = json_extract(d.value, '$[1]')
-LEFT JOIN texts t ON t.id = json_extract(d.value, '$[2]');
-
-CREATE VIEW parameters AS
-SELECT e.name AS experiment, m.name AS method, json_extract(p.value, '$.plugin') AS stage,
-       json_extract(p.value, '$.name') AS parameter, json_extract(p.value, '$.value') AS value,
-       json_extract(p.value, '$.stage') AS position, json_extract(p.value, '$.role') AS role
-FROM experiments e
-CROSS JOIN methods m ON m.plan = e.plan
-CROSS JOIN json_each(m.parameters) p;
-
-CREATE VIEW confusion AS
-SELECT experiment, dataset, method, json_extract(classes, printf('$[%d]', truth)) AS truth,
-       CASE WHEN predicted >= 0 THEN json_extract(classes, printf('$[%d]', predicted)) END AS predicted, count
-FROM (SELECT experiment, dataset, method, classes, json_extract(c.value, '$[0]') AS truth,
-             json_extract(c.value, '$[1]') AS predicted, sum(json_extract(c.value, '$[2]')) AS count
-      FROM current_series s
-      CROSS JOIN repeats r ON r.series = s.series AND r.repeat <= s.repeats
-      CROSS JOIN json_each(r.confusion) c
-      GROUP BY experiment, dataset, method, truth, predicted);
-
--- p = (1 + permutations at least as good) / (1 + permutations). One on which the metric is undefined counts
--- as good, so that it cannot make p smaller.
-CREATE VIEW permutation_tests AS
-SELECT experiment, dataset, method, m.name AS metric, permutations, coalesce(t.mean, t.pooled) AS observed,
-       (SELECT CASE WHEN count(*) = permutations AND coalesce(t.mean, t.pooled) IS NOT NULL THEN
-                 (1 + total(coalesce(CASE WHEN m.higher_is_better
-                                          THEN v.value >= coalesce(t.mean, t.pooled) - 1e-12
-                                          ELSE v.value <= coalesce(t.mean, t.pooled) + 1e-12 END, 1)))
-                 / (1 + permutations) END
-        FROM batches b
-        CROSS JOIN results r ON (r.series, r.permuted, r.repeat, r.start, r.size)
-                              = (s.series, b.permuted, b.repeat, b.start, b.size)
-        CROSS JOIN json_each(r.measured) v
-        WHERE b.dataset = s.dataset_id AND b.permuted = 1 AND v.key % metric_count = m.number) AS p
-FROM current_series s
-CROSS JOIN metrics m ON m.plan = s.plan
-LEFT JOIN summaries t ON (t.series, t.repeats, t.metric) = (s.series, s.repeats, m.number)
-WHERE permutations > 0;
-
-CREATE VIEW provenance AS
-SELECT r.id AS run, experiment, started, seconds, state, computed, failed, reused, shard, threads, ranks, host,
-       version, libraries, blas_kernel, seed, reuse, config_path, config_text, binaries,
-       (SELECT json_group_object(name, data_hash) FROM datasets d WHERE d.plan = r.plan) AS data
-FROM runs r
-CROSS JOIN plans l ON l.id = r.plan;
-
-CREATE VIEW notes AS
-SELECT e.name AS experiment, d.name AS dataset, n.value AS note
-FROM experiments e
-CROSS JOIN datasets d ON d.plan = e.plan
-CROSS JOIN json_each(d.notes) n;

@@ -9,18 +9,19 @@
 namespace cleave::store {
 namespace {
 
-// Triples of truth, prediction and count. Class by class, so that memory grows with the classes and not
+// Triples of truth, prediction and weight. Class by class, so that memory grows with the classes and not
 // with their square.
 std::vector<double> confusion_triples(const Predictions& predictions, std::size_t classes) {
-  std::vector<std::vector<ClassId>> by_truth(classes);
-  for (std::size_t i = 0; i < predictions.truth.size(); ++i) {
-    by_truth[static_cast<std::size_t>(predictions.truth[i])].push_back(predictions.predicted[i]);
+  std::vector<std::vector<std::uint32_t>> by_truth(classes);
+  for (std::uint32_t i = 0; i < predictions.truth.size(); ++i) {
+    by_truth[static_cast<std::size_t>(predictions.truth[i])].push_back(i);
   }
   std::vector<double> triples;
   std::vector<double> counts(classes + 1);
   for (std::size_t truth = 0; truth < classes; ++truth) {
     std::fill(counts.begin(), counts.end(), 0);
-    for (const ClassId predicted : by_truth[truth]) ++counts[predicted + 1];
+    for (const std::uint32_t i : by_truth[truth])
+      counts[predictions.predicted[i] + 1] += predictions.weights.empty() ? 1 : predictions.weights[i];
     for (std::size_t k = 0; k <= classes; ++k) {
       if (counts[k] == 0) continue;
       triples.insert(triples.end(), {static_cast<double>(truth), static_cast<double>(k) - 1, counts[k]});
@@ -60,6 +61,8 @@ void store_summary(Connection& database, Id series, Id repeats, std::size_t metr
     for (Id fold = 0; fold < folds; ++fold) seconds.insert(seconds.end(), {fit, predict});
     read_numbers(results.text(), values, metrics);
   }
+
+  if (values.size() != seconds.size() / 2 * metrics) throw_damaged();
 
   for (std::size_t metric = 0; metric < metrics + 2; ++metric) {
     const bool timed = metric >= metrics;

@@ -2,6 +2,7 @@
 
 #include "store/inserter.hpp"
 #include "store/plans.hpp"
+#include "store/runs.hpp"
 
 namespace cleave {
 
@@ -38,7 +39,10 @@ void Writer::commit(const Plan& plan, const RunRecord& run, const Pool& pool) {
     store::Inserter inserter(database, plan);
     if (plan_id == 0) {
       plan_id = store::store_plan(database, plan);
-      store::set_current_plan(database, plan.experiment, plan_id);
+      store::set_current_plan(database, plan.experiment, plan_id,
+                              std::filesystem::absolute(std::filesystem::path(".") / plan.config_path)
+                                  .lexically_normal()
+                                  .string());
       inserter.touch_all();
     }
     const store::Id run_id = store::store_run(database, run, plan_id);

@@ -110,7 +110,7 @@ TEST_CASE("a database that cannot be used is refused, and left as it is") {
   }
   SECTION("text") { bench.write("a.db", GENERATE("x", "name,class\n1,a\n")); }
   SECTION("newer") {
-    bench.query("a.db", "PRAGMA user_version = 2");
+    bench.query("a.db", "PRAGMA user_version = 3");
     reason = "newer cleave";
   }
   SECTION("cut short") {
