@@ -51,6 +51,7 @@ struct Series {
   std::string skipped;      // why the dataset cannot meet this grid point; empty if it can
   std::size_t memory = 0;   // bytes that computing one of its results needs
   std::string tuned_for{};  // the metric that its tuning optimises; empty if it has no `tune`
+  Hash fit_key{};           // as `key`, but without the metrics and the scores: equal ones predict alike
 };
 
 struct PlannedDataset {

@@ -30,7 +30,7 @@ TextTable dry_run_table(const Ready& ready, const Workload& workload, const Assi
   }
 
   const std::size_t least = table_memory(plan) + largest;
-  const std::size_t budget = memory_budget(ready.memory, assignment.machine_sharers);
+  const std::size_t budget = MemoryBudget(ready.memory).for_all(assignment.machine_sharers);
   const std::size_t most =
       std::max(least, std::min(budget, table_memory(plan) + largest * assignment.threads));
   table.notes.push_back(fmt::format("{} to compute, and {} stored. The whole experiment takes {}.",

@@ -47,11 +47,11 @@ void serialize(Archive& archive, Value& value) {
 
 CLEAVE_SEND_FIELDS(Hash, high, low)
 CLEAVE_SEND_FIELDS(MetricTraits, higher_is_better, needs_scores, ranks_rows, two_classes_only,
-                   needs_probabilities, one_sided)
+                   needs_probabilities, one_sided, form)
 CLEAVE_SEND_FIELDS(Batch, kind, repeat, first, count)
 CLEAVE_SEND_FIELDS(PlannedParameter, stage, plugin, name, value, role)
 CLEAVE_SEND_FIELDS(PlannedMethod, name, family, stages, parameters)
-CLEAVE_SEND_FIELDS(Series, key, skipped, memory, tuned_for)
+CLEAVE_SEND_FIELDS(Series, key, skipped, memory, tuned_for, fit_key)
 CLEAVE_SEND_FIELDS(PlannedDataset, name, family, grid_point, source, data, splits, origin, rows, features,
                    classes, class_rows, groups, notes, cautions, feature_names, costs, weighted,
                    no_permutations, scheme, evidence, ordered, validation, repeats, folds, train_rows,

@@ -85,7 +85,7 @@ Ready ready_message(const Study& study) {
 
   // If a plugin calls exit(), no destructor may run under the other threads.
   on_exit([](int status, void* /*unused*/) { _exit(status); }, nullptr);
-  const std::size_t budget = memory_budget(study->experiment().memory, assignment.machine_sharers);
+  const std::size_t budget = MemoryBudget(study->experiment().memory).for_all(assignment.machine_sharers);
   Lanes lanes(*study, arena, board, budget - std::min(budget, table_memory(study->plan())));
   // An exception must not unwind what the lanes are using.
   [&]() noexcept { serve(channel, lanes); }();

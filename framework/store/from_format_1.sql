@@ -8,6 +8,7 @@ ALTER TABLE plans ADD keeps_weights INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE experiments ADD config_file TEXT NOT NULL DEFAULT '';
 ALTER TABLE metrics ADD needs_probabilities INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE metrics ADD one_sided INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE metrics ADD form TEXT NOT NULL DEFAULT 'other';
 ALTER TABLE datasets ADD origin_hash TEXT NOT NULL DEFAULT '';
 ALTER TABLE datasets ADD evidence TEXT NOT NULL DEFAULT 'folds';
 ALTER TABLE datasets ADD ordered INTEGER NOT NULL DEFAULT 0;
@@ -19,6 +20,8 @@ ALTER TABLE series ADD fit_key TEXT NOT NULL DEFAULT '';
 ALTER TABLE pairings ADD tuned_for TEXT NOT NULL DEFAULT '';
 
 UPDATE experiments SET config_file = coalesce((SELECT config_path FROM plans WHERE id = plan), '');
+UPDATE metrics SET form = 'share_correct' WHERE name = 'accuracy';
+UPDATE metrics SET form = 'area_under_roc' WHERE name = 'roc_auc';
 UPDATE series SET fit_key = key;
 UPDATE datasets SET evidence = 'rows' WHERE scheme = 'leave_one_out';
 UPDATE datasets SET evidence = 'none' WHERE scheme = 'resubstitution';

@@ -12,6 +12,8 @@ namespace {
 
 // In the order of PlannedParameter::Role.
 constexpr std::array<std::string_view, 3> role_names{"fixed", "grid", "tuned"};
+// In the order of MetricTraits::Form.
+constexpr std::array<std::string_view, 3> form_names{"other", "share_correct", "area_under_roc"};
 // In the order of Evidence.
 constexpr std::array<std::string_view, 3> evidence_names{"folds", "rows", "none"};
 
@@ -85,7 +87,7 @@ void store_dataset(Connection& database, Id plan, const PlannedDataset& data) {
   }
   for (std::size_t method = 0; method < data.series.size(); ++method) {
     const Series& series = data.series[method];
-    database.query("INSERT OR IGNORE INTO series VALUES (NULL, ?, ?)", series.key.hex(), series.key.hex())
+    database.query("INSERT OR IGNORE INTO series VALUES (NULL, ?, ?)", series.key.hex(), series.fit_key.hex())
         .run();
     database
         .query("INSERT INTO pairings VALUES (?, ?, ?, ?, ?)", id, method, find_series(database, series.key),
@@ -106,12 +108,13 @@ void read_work(Connection& database, Id id, PlannedDataset& data) {
     batches.read(batch.repeat, batch.first, batch.count);
   }
   Query pairings = database.query(
-      "SELECT key, skipped, tuned_for FROM pairings JOIN series ON id = series "
+      "SELECT key, fit_key, skipped, tuned_for FROM pairings JOIN series ON id = series "
       "WHERE dataset = ? ORDER BY method",
       id);
   while (pairings.next()) {
     Series& series = data.series.emplace_back();
     series.key = read_hash(pairings.text());
+    series.fit_key = read_hash(pairings.text());
     pairings.read(series.skipped, series.tuned_for);
   }
 }
@@ -145,13 +148,14 @@ PlannedDataset read_dataset(Connection& database, Query& row) {
 void read_lists(Connection& database, Id id, Plan& plan) {
   Query metrics = database.query(
       "SELECT name, higher_is_better, needs_scores, ranks_rows, two_classes_only, needs_probabilities, "
-      "one_sided, parameters FROM metrics WHERE plan = ? ORDER BY number",
+      "one_sided, form, parameters FROM metrics WHERE plan = ? ORDER BY number",
       id);
   while (metrics.next()) {
     PlannedMetric& metric = plan.metrics.emplace_back();
     MetricTraits& traits = metric.traits;
     metrics.read(metric.name, traits.higher_is_better, traits.needs_scores, traits.ranks_rows,
                  traits.two_classes_only, traits.needs_probabilities, traits.one_sided);
+    traits.form = static_cast<MetricTraits::Form>(read_name(metrics.text(), form_names));
     metric.parameters = read_value(metrics.text()).map();
   }
   Query methods = database.query(
@@ -183,9 +187,10 @@ Id store_plan(Connection& database, const Plan& plan) {
   for (std::size_t number = 0; number < plan.metrics.size(); ++number) {
     const auto& [name, traits, parameters] = plan.metrics[number];
     database
-        .query("INSERT INTO metrics VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id, number, name,
+        .query("INSERT INTO metrics VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id, number, name,
                traits.higher_is_better, traits.needs_scores, traits.ranks_rows, traits.two_classes_only,
-               json_text(parameters), traits.needs_probabilities, traits.one_sided)
+               json_text(parameters), traits.needs_probabilities, traits.one_sided,
+               std::string(form_names.at(static_cast<std::size_t>(traits.form))))
         .run();
   }
   for (std::size_t number = 0; number < plan.methods.size(); ++number) {

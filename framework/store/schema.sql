@@ -38,6 +38,7 @@ CREATE TABLE IF NOT EXISTS metrics (
   parameters TEXT NOT NULL,  -- JSON: {name: value}
   needs_probabilities INTEGER NOT NULL,
   one_sided INTEGER NOT NULL,
+  form TEXT NOT NULL,        -- 'share_correct', 'area_under_roc' or 'other'
   PRIMARY KEY (plan, number)
 ) WITHOUT ROWID;
 

@@ -125,6 +125,8 @@ TEST_CASE("weights, paths and what the plan says of a dataset are stored, merged
   data.cautions = {"beware"};
   data.no_permutations = "no label can move";
   data.series[0].tuned_for = "loss";
+  data.series[0].fit_key = {6, 7};
+  given.metrics[0].traits.form = MetricTraits::Form::area_under_roc;
   Result first = small_result(0);
   first.predictions.weights = {2.5, 0};
   first.weights = {{1, 1, {11}, {-0.1}}, {2, 0, {}, {}}, {2, 1, {0, 1, 2, 4}, {1, 2, 3, 1e-300}}};
@@ -151,7 +153,7 @@ TEST_CASE("weights, paths and what the plan says of a dataset are stored, merged
     const PlannedDataset& d = p.datasets[0];
     return std::tie(p.keeps_weights, p.metrics[1].traits.needs_probabilities, p.metrics[1].traits.one_sided,
                     d.feature_names, d.origin, d.evidence, d.ordered, d.weighted, d.costs, d.cautions,
-                    d.no_permutations, d.series[0].tuned_for);
+                    d.no_permutations, d.series[0].tuned_for, d.series[0].fit_key, p.metrics[0].traits.form);
   };
   CHECK((fields(plan) == fields(given)));
   CHECK(reader.confusion({plan}).at(0).weight == 2.5);

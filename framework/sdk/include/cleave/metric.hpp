@@ -3,6 +3,7 @@
 #include <cleave/types.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
@@ -41,12 +42,16 @@ struct Outcomes {
 std::vector<double> evidence_for(const Outcomes& outcomes, std::size_t k);
 
 struct MetricTraits {
+  // What the metric is, where that allows an exact test or interval.
+  enum class Form : std::uint8_t { other, share_correct, area_under_roc };
+
   bool higher_is_better = true;
   bool needs_scores = false;
   bool ranks_rows = false;  // compares rows' scores, which means nothing between different models
   bool two_classes_only = false;
   bool needs_probabilities = false;
   bool one_sided = false;  // it ignores one kind of error, so tuning on it alone gives a useless model
+  Form form = Form::other;
 };
 
 // A plugin that measures predictions.
