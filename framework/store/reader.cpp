@@ -271,11 +271,13 @@ void Reader::for_each_result(const SeriesRef& series, With with,
     Result result{};
   };
   std::vector<Found> all;
-  scan_done_folds(*connection_, series, "predictions, fit_seconds, predict_seconds, measured",
+  store::DiagnosticsReader diagnostics(*connection_);
+  scan_done_folds(*connection_, series, "predictions, fit_seconds, predict_seconds, measured, diagnostics",
                   [&](const Batch& batch, Query& row) {
                     Found& found = all.emplace_back(Found{batch});
                     row.read(found.predictions, found.result.fit_seconds, found.result.predict_seconds);
                     read_values(row, series.plan, batch, found.result.values);
+                    if (with == With::diagnostics) found.result.diagnostics = diagnostics.read(row.text());
                   });
   for (Found& found : all) {
     Result result = std::move(found.result);
@@ -288,7 +290,7 @@ void Reader::for_each_result(const SeriesRef& series, With with,
       if (with != With::predictions) return;
       result.predictions = store::read_predictions(database, found.predictions, series.data());
     };
-    if (with != With::values) connection_->transact(Access::read, read_part);
+    if (with != With::values && with != With::diagnostics) connection_->transact(Access::read, read_part);
     visit(found.batch, result);
   }
 }

@@ -52,7 +52,7 @@ class Reader {
 
   // Each batch of folds that is done, in order, with its values and one more part. No lock is held during
   // `visit`.
-  enum class With : std::uint8_t { values, predictions, weights, path };
+  enum class With : std::uint8_t { values, diagnostics, predictions, weights, path };
   void for_each_result(const SeriesRef& series, With with,
                        const std::function<void(const Batch&, const Result&)>& visit) const;
 
