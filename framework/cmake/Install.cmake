@@ -34,9 +34,6 @@ install(FILES README.md CHANGELOG.md DESTINATION share/doc/cleave OPTIONAL)
 install(FILES framework/cli/completion.bash DESTINATION share/bash-completion/completions RENAME cleave)
 
 if(PROJECT_IS_TOP_LEVEL)
-  find_package(ICU REQUIRED COMPONENTS i18n)
-  string(REGEX MATCH "^[0-9]+" icu_major "${ICU_VERSION}")
-
   set(CPACK_GENERATOR DEB)
   set(CPACK_STRIP_FILES ON)
   set(CPACK_PACKAGE_CONTACT "The cleave project" CACHE STRING "The Debian package's maintainer")
@@ -48,8 +45,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEB_COMPONENT_INSTALL ON)
 
   set(CPACK_DEBIAN_MAIN_PACKAGE_NAME cleave)
-  # ICU is opened only when a text needs it, so dpkg-shlibdeps does not see it.
-  set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "libicu${icu_major}")
   set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS gnuplot-nox)
   set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS
     "bash-completion, cleave-mpi, cmake, g++, libarmadillo-dev, libfmt-dev, libopenblas-dev, make")

@@ -25,10 +25,12 @@ target_compile_definitions(cleave_sdk PRIVATE $<$<BOOL:${CLEAVE_XXHASH_DISPATCH}
 target_link_options(cleave_sdk PRIVATE
   LINKER:--no-undefined LINKER:-Bsymbolic-functions "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 
-# For reading data. ICU is not linked: src/table/unicode.cpp loads it on first use.
+# For reading data.
 find_package(BZip2 REQUIRED)
-find_package(ICU REQUIRED COMPONENTS i18n)
 find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 find_library(DEFLATE_LIBRARY deflate REQUIRED)
-target_include_directories(cleave_sdk SYSTEM PRIVATE ${ICU_INCLUDE_DIRS} ${FAST_FLOAT_INCLUDE_DIR})
-target_link_libraries(cleave_sdk PRIVATE BZip2::BZip2 ${DEFLATE_LIBRARY} ${CMAKE_DL_LIBS})
+find_library(UCHARDET_LIBRARY uchardet REQUIRED)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+target_include_directories(cleave_sdk SYSTEM PRIVATE ${FAST_FLOAT_INCLUDE_DIR})
+target_link_libraries(cleave_sdk PRIVATE BZip2::BZip2 ${DEFLATE_LIBRARY} ${UCHARDET_LIBRARY} ${UTF8PROC_LIBRARY}
+  ${CMAKE_DL_LIBS})

@@ -12,6 +12,7 @@
 #include <limits>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -33,6 +34,7 @@ std::string folded(std::string_view text);
 std::string shown(std::string_view text);
 
 // Empty, NA, N/A, NaN, null, ? and their usual variants.
+std::span<const std::string_view> missing_markers();
 bool is_missing_marker(std::string_view trimmed_text);
 
 // With an unknown mark a point is decimal, and a comma is no part of a number.
@@ -41,13 +43,21 @@ enum class DecimalMark { unknown, point, comma };
 // The whole text as a number, which may be infinite. Digits may be grouped in threes.
 std::optional<double> parse_number(std::string_view trimmed_text, DecimalMark mark = DecimalMark::unknown);
 
+// Whether a number starts as 007 and 07.1 do, and so may be a code.
+inline bool is_zero_padded(std::string_view number) {
+  // Without a branch on the first digit, which is often random.
+  return number.size() > 1 && ((number[0] == '0') & (static_cast<unsigned>(number[1] - '0') < 10)) != 0;
+}
+
+// Past 2^53, different whole numbers become the same double, so an identifier has to be kept as a word.
+inline bool may_lose_digits(double number) { return number >= 0x1p53 || number <= -0x1p53; }
+
 // The cells that are neither numbers nor missing. Such a cell is a NaN that holds its word's place.
 // Threads that fill one table each take their own Words, numbered by its index in RawTable::words.
+// Copies share their words.
 class Words {
  public:
   explicit Words(std::size_t index = 0) : index_(index) {}
-  Words(Words&&) noexcept = default;
-  Words& operator=(Words&&) noexcept = default;
 
   double cell(std::string_view word);
   const std::string& word(double cell) const { return store_->texts[static_cast<std::uint32_t>(bits(cell))]; }
@@ -65,7 +75,7 @@ class Words {
   static std::uint64_t bits(double cell) { return std::bit_cast<std::uint64_t>(cell); }
 
   std::uint64_t index_;
-  std::unique_ptr<Store> store_;
+  std::shared_ptr<Store> store_;
 };
 
 // Refuses a shape past max_rows or max_columns.

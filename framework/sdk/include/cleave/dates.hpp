@@ -3,6 +3,7 @@
 #include <cleave/dataset.hpp>
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace cleave {
@@ -12,5 +13,12 @@ namespace cleave {
 std::optional<double> parse_date(std::string_view text, ColumnRules::DateOrder order);
 
 bool looks_like_date(std::string_view text);
+
+// Days since 1970-01-01 as parse_date reads them: 2024-01-31, or 2024-01-31T18:30:00. "" past the years 0 to
+// 9999.
+std::string date_text(double days);
+
+// A fraction of a day, as in 18:30:00 or 18:30:00.250.
+std::string time_text(double fraction);
 
 }  // namespace cleave

@@ -19,6 +19,7 @@ struct RawColumn {
   std::string name{};                     // empty if it has none
   Declared declared = Declared::nothing;  // by the file, in a format that has types
   bool has_words = false;                 // some cell came from RawTable::words
+  bool zero_padded = false;               // some number was written as 007 is
 };
 
 // One file's cells, before the rules for columns and labels. Make one with text_table or number_table.
@@ -35,6 +36,9 @@ struct RawTable {
   std::shared_ptr<const RawTable> labels{};
   std::shared_ptr<const RawTable> groups{};
   std::shared_ptr<const RawTable> folds{};
+  std::shared_ptr<const RawTable> times{};
+  std::shared_ptr<const RawTable> weights{};
+  std::shared_ptr<const RawTable> subsets{};  // for `per`
 
   // The rest is optional.
   Value dialect{};      // what the reader needs to read another file alike: see Precedent

@@ -1,9 +1,10 @@
+#include "basics/pages.hpp"
+
 #include <cleave/cells.hpp>
 #include <cleave/memory.hpp>
 
 #include <fmt/core.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -13,13 +14,6 @@ namespace {
 
 // For its label, its places in the splits and its predictions.
 constexpr std::size_t bytes_beside_a_row = 48;
-
-// Advises the kernel about the whole pages within some bytes.
-void advise_pages(std::byte* first, std::size_t bytes, int advice) {
-  static const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-  void* start = first;
-  if (std::align(page, page, start, bytes) != nullptr) madvise(start, bytes / page * page, advice);
-}
 
 }  // namespace
 
@@ -50,7 +44,7 @@ CellBuffer::CellBuffer(const Location& where, std::size_t rows, std::size_t colu
                     columns, static_cast<double>(needed) / 1e9, static_cast<double>(memory_limit()) / 1e9),
         "drop columns or rows, or save the table as .npy, which is mapped and may exceed memory");
   }
-  if (bytes >= large) advise_pages(memory_.get(), bytes, MADV_HUGEPAGE);
+  if (bytes >= large) detail::advise_pages(memory_.get(), bytes, MADV_HUGEPAGE);
 }
 
 Matrix CellBuffer::matrix(std::size_t rows) const {
@@ -64,7 +58,7 @@ Matrix CellBuffer::matrix(std::size_t rows) const {
 }
 
 void CellBuffer::discard(std::size_t first, std::size_t last) const {
-  if (memory_) advise_pages(row<std::byte>(first), (last - first) * row_bytes_, MADV_DONTNEED);
+  if (memory_) detail::advise_pages(row<std::byte>(first), (last - first) * row_bytes_, MADV_DONTNEED);
 }
 
 }  // namespace cleave

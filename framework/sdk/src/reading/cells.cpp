@@ -23,7 +23,8 @@ std::size_t leading_digits(std::string_view text) {
 
 std::optional<double> parse_unsigned(std::string_view text, DecimalMark mark) {
   if (text.empty() || text.front() == '-') return std::nullopt;
-  const fast_float::parse_options options(fast_float::general, mark == DecimalMark::comma ? ',' : '.');
+  const fast_float::parse_options options(fast_float::chars_format::general,
+                                          mark == DecimalMark::comma ? ',' : '.');
   double number = 0;
   const char* const end = text.data() + text.size();
   const auto result = fast_float::from_chars_advanced(text.data(), end, number, options);
@@ -81,11 +82,16 @@ std::string shown(std::string_view text) {
   return quoted + "'";
 }
 
-bool is_missing_marker(std::string_view trimmed_text) {
+std::span<const std::string_view> missing_markers() {
   // Not Na or Nan, which are an element and a name.
-  constexpr std::array<std::string_view, 17> markers{"",     "?",    "NA",   "na",   "N/A",  "n/a",
-                                                     "N/a",  "NaN",  "nan",  "NAN",  "-nan", "null",
-                                                     "Null", "NULL", "#N/A", "<NA>", "NaT"};
+  static constexpr std::array<std::string_view, 17> markers{"",     "?",    "NA",   "na",   "N/A",  "n/a",
+                                                            "N/a",  "NaN",  "nan",  "NAN",  "-nan", "null",
+                                                            "Null", "NULL", "#N/A", "<NA>", "NaT"};
+  return markers;
+}
+
+bool is_missing_marker(std::string_view trimmed_text) {
+  const std::span<const std::string_view> markers = missing_markers();
   return trimmed_text.size() <= 4 && std::find(markers.begin(), markers.end(), trimmed_text) != markers.end();
 }
 
@@ -100,7 +106,7 @@ std::optional<double> parse_number(std::string_view trimmed_text, DecimalMark ma
 }
 
 double Words::cell(std::string_view word) {
-  if (!store_) store_ = std::make_unique<Store>();
+  if (!store_) store_ = std::make_shared<Store>();
   auto found = store_->places.find(word);
   if (found == store_->places.end()) {
     const auto place = static_cast<std::uint32_t>(store_->texts.size());

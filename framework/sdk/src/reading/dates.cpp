@@ -1,8 +1,11 @@
 #include <cleave/dates.hpp>
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <cmath>
 #include <string>
 
 namespace cleave {
@@ -133,6 +136,8 @@ std::optional<double> take_time(DateScanner& text) {
   return hour * 3600 + *minute * 60 + *second - *zone + fraction;
 }
 
+constexpr double milliseconds_in_day = 86'400'000;
+
 }  // namespace
 
 std::optional<double> parse_date(std::string_view text, DateOrder order) {
@@ -150,6 +155,25 @@ std::optional<double> parse_date(std::string_view text, DateOrder order) {
   const std::optional<double> seconds = scanner.rest.empty() ? 0 : take_time(scanner);
   if (!day || !seconds || !scanner.rest.empty()) return std::nullopt;
   return (*day * seconds_in_day + *seconds) / seconds_in_day;
+}
+
+std::string date_text(double days) {
+  const bool in_range = days >= -719'528 && days < 2'932'897;
+  if (!in_range) return "";
+  // Rounded first, since a sum of fractions may fall just short of midnight.
+  days = std::round(days * milliseconds_in_day) / milliseconds_in_day;
+  const double day = std::floor(days);
+  const std::chrono::year_month_day date{std::chrono::sys_days(std::chrono::days(static_cast<int>(day)))};
+  return fmt::format("{:04}-{:02}-{:02}{}", static_cast<int>(date.year()),
+                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()),
+                     days == day ? "" : "T" + time_text(days - day));
+}
+
+std::string time_text(double fraction) {
+  const long milliseconds = std::lround(fraction * milliseconds_in_day);
+  const long seconds = milliseconds / 1000;
+  return fmt::format("{:02}:{:02}:{:02}{}", seconds / 3600, seconds / 60 % 60, seconds % 60,
+                     milliseconds % 1000 == 0 ? "" : fmt::format(".{:03}", milliseconds % 1000));
 }
 
 bool looks_like_date(std::string_view text) {

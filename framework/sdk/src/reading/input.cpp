@@ -1,43 +1,29 @@
-#include <cleave/unicode.hpp>
-#include "reading/unpack.hpp"
+#include <cleave/input.hpp>
+
+#include "reading/mapping.hpp"
 
 #include <cleave/errors.hpp>
-#include <cleave/input.hpp>
 #include <cleave/memory.hpp>
 #include <cleave/parallel.hpp>
+#include <cleave/unicode.hpp>
+#include <cleave/unpack.hpp>
 
 #include <fmt/core.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cstdint>
 #include <cstdio>
-#include <system_error>
 
 namespace cleave {
 namespace {
-
-[[noreturn]] void refuse_unreadable(const std::filesystem::path& path) {
-  const std::string reason = std::generic_category().message(errno);
-  throw InputError({path}, "cannot read the file: " + reason);
-}
 
 Input owning_input(Input input, std::string bytes) {
   const auto owner = std::make_shared<const std::string>(std::move(bytes));
   input.bytes = *owner;
   input.owner = owner;
   return input;
-}
-
-Input map_file(const std::filesystem::path& path, std::FILE* file, std::size_t size) {
-  if (size == 0) return {path};
-  void* const start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fileno(file), 0);
-  if (start == MAP_FAILED) refuse_unreadable(path);
-  const std::shared_ptr<void> owner(start, [size](void* mapped) { munmap(mapped, size); });
-  return {path, owner, {static_cast<const char*>(start), size}};
 }
 
 Input drain_pipe(const std::filesystem::path& path, std::FILE* file) {
@@ -51,6 +37,28 @@ Input drain_pipe(const std::filesystem::path& path, std::FILE* file) {
     }
   }
   return owning_input({path}, std::move(bytes));
+}
+
+// The encoding that a byte-order mark names, or "".
+std::string marked_encoding(std::string_view bytes) {
+  using namespace std::string_view_literals;
+  if (bytes.starts_with("\xef\xbb\xbf")) return "UTF-8";
+  if (bytes.starts_with("\xff\xfe\0\0"sv) || bytes.starts_with("\0\0\xfe\xff"sv)) return "UTF-32";
+  return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff") ? "UTF-16" : "";
+}
+
+// The detector is slow, so it gets only the lines around the first byte that is not UTF-8.
+std::string guess_encoding(Input& input, std::size_t invalid) {
+  constexpr std::size_t reach = 65536;
+  const std::size_t start = invalid < reach ? 0 : input.bytes.find_last_of("\r\n", invalid - reach) + 1;
+  std::string name = detect_encoding(input.bytes.substr(start, invalid - start + reach));
+  if (name.empty()) {
+    throw InputError({input.file, count_line_ends(input.bytes.substr(0, invalid)) + 1},
+                     "the text is not UTF-8, and its encoding is not recognised",
+                     "save it as UTF-8, or set `encoding`, such as windows-1252");
+  }
+  input.notes.push_back(fmt::format("the encoding is taken to be {}", name));
+  return name;
 }
 
 // Takes up to 255 bytes and looks at one more. A one-byte counter lets the loop use whole vectors.
@@ -84,7 +92,7 @@ std::size_t line_length(std::string_view text) {
 }  // namespace
 
 Input read_input(const std::filesystem::path& path) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
+  OpenFile file(std::fopen(path.c_str(), "rbe"), std::fclose);
   struct stat status {};
   if (!file || fstat(fileno(file.get()), &status) != 0) refuse_unreadable(path);
   if (S_ISFIFO(status.st_mode)) return unpacked(drain_pipe(path, file.get()));
@@ -92,23 +100,21 @@ Input read_input(const std::filesystem::path& path) {
     throw InputError({path}, S_ISDIR(status.st_mode) ? "this is a folder" : "this is a device",
                      "name a file");
   }
-  return unpacked(map_file(path, file.get(), static_cast<std::size_t>(status.st_size)));
+  return unpacked(map_file(path, std::move(file)));
 }
 
 Input decode_text(Input input, const std::string& encoding) {
+  std::string name = marked_encoding(input.bytes);
+  if (name.empty()) name = encoding;
   // ASCII saved as UTF-16 would pass for UTF-8, but for its zero bytes.
-  const bool wide = input.bytes.substr(0, 4).find('\0') != std::string_view::npos;
-  const std::size_t invalid = wide || !encoding.empty() ? 0 : find_invalid_utf8(input.bytes);
+  if (name.empty() && input.bytes.substr(0, 4).find('\0') != std::string_view::npos) {
+    throw InputError({input.file},
+                     "the file starts with zero bytes, as UTF-16 without a byte-order mark does",
+                     "save it as UTF-8, or set `encoding` to UTF-16LE or UTF-16BE");
+  }
+  const std::size_t invalid = name.empty() || name == "UTF-8" ? find_invalid_utf8(input.bytes) : 0;
   if (invalid != std::string_view::npos) {
-    // The detector reads only a sample, which has to hold the bytes in question.
-    const std::size_t line_start = input.bytes.find_last_of("\r\n", invalid) + 1;
-    const std::string name = encoding.empty() ? detect_encoding(input.bytes.substr(line_start)) : encoding;
-    if (name.empty() || (encoding.empty() && name == "UTF-8")) {
-      throw InputError({input.file, count_line_ends(input.bytes.substr(0, invalid)) + 1},
-                       "the text is not UTF-8, and its encoding is not recognised",
-                       "save it as UTF-8, or set `encoding`, such as windows-1252");
-    }
-    if (encoding.empty()) input.notes.push_back(fmt::format("the encoding is taken to be {}", name));
+    if (name.empty()) name = guess_encoding(input, invalid);
     std::string text = to_utf8(input.bytes, name, input.file);
     input = owning_input(std::move(input), std::move(text));
   }

@@ -1,7 +1,12 @@
 #include <cleave/raw_table.hpp>
 
+#include <cleave/unicode.hpp>
+
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+#include <cstring>
 #include <numeric>
 
 namespace cleave {
@@ -21,9 +26,38 @@ void fill_from_text(RawTable& table, const TextRows& rows, std::span<const std::
       std::optional<double> cell = is_missing_marker(text) ? missing_cell : std::optional<double>();
       if (!cell && !as_words) cell = parse_number(text);
       if (!cell) table.columns[j].has_words = true;
+      if (cell && is_zero_padded(text)) table.columns[j].zero_padded = true;
       table.buffer.row(row)[j] = cell ? *cell : words.cell(text);
     }
   }
+}
+
+bool has_long_integers(const Matrix::Part& part) {
+  return part.type == NumberType::i64 || part.type == NumberType::u64;
+}
+
+std::string integer_text(const Matrix::Part& part, std::size_t row, std::size_t column) {
+  std::array<std::byte, sizeof(std::uint64_t)> bytes{};
+  std::memcpy(bytes.data(), part.data + row * part.row_stride + column * part.column_stride, bytes.size());
+  if (part.byte_swapped) std::reverse(bytes.begin(), bytes.end());
+  return part.type == NumberType::i64 ? std::to_string(std::bit_cast<std::int64_t>(bytes))
+                                      : std::to_string(std::bit_cast<std::uint64_t>(bytes));
+}
+
+// Past 2^53, different identifiers become the same double.
+RawTable spell_integers(const std::string& file, const Matrix& numbers,
+                        std::span<const std::size_t> columns) {
+  RawTable table{.file = file, .columns = std::vector(columns.size(), RawColumn{.has_words = true})};
+  table.buffer = CellBuffer({file}, numbers.rows(), columns.size());
+  table.cells = table.buffer.matrix(numbers.rows());
+  Words& words = table.words.emplace_back();
+  double* cell = table.buffer.row(0);
+  for (const Matrix::Part& part : numbers.parts()) {
+    for (std::size_t row = 0; row < part.rows; ++row) {
+      for (const std::size_t column : columns) *cell++ = words.cell(integer_text(part, row, column));
+    }
+  }
+  return table;
 }
 
 void name_columns(RawTable& table, std::vector<std::string> names) {
@@ -64,6 +98,8 @@ RawTable number_table(std::string file, Matrix numbers, std::vector<std::string>
   check_shape({file}, numbers.rows(), numbers.columns());
   RawTable table{std::move(file)};
   table.columns.resize(numbers.columns());
+  if (std::all_of(numbers.parts().begin(), numbers.parts().end(), has_long_integers))
+    table.spell = std::bind_front(spell_integers, table.file, numbers);
   table.cells = std::move(numbers);
   name_columns(table, std::move(names));
   return table;
@@ -74,8 +110,13 @@ RawTable text_column(std::string file, const std::vector<std::string>& cells) {
   Words& words = table.words.emplace_back();
   std::vector<double> column;
   column.reserve(cells.size());
-  for (const std::string& cell : cells)
+  for (const std::string& cell : cells) {
+    if (find_invalid_utf8(cell) != std::string_view::npos) {
+      throw InputError({table.file}, fmt::format("row {}: the name is not UTF-8", column.size() + 1),
+                       "write it again in UTF-8");
+    }
     column.push_back(trimmed(cell).empty() ? missing_cell : words.cell(cell));
+  }
   table.cells = Matrix(1, std::move(column));
   return table;
 }

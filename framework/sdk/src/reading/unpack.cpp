@@ -1,4 +1,4 @@
-#include "reading/unpack.hpp"
+#include <cleave/unpack.hpp>
 
 #include <cleave/errors.hpp>
 #include <cleave/memory.hpp>
@@ -18,9 +18,7 @@ namespace {
 class Unpacking {
  public:
   Unpacking(const Input& packed, const char* format, std::size_t expected_size)
-      : file_(packed.file),
-        format_(format),
-        limit_(std::min(memory_limit() / 2, std::max(always_allowed, greatest_ratio * packed.bytes.size()))) {
+      : file_(packed.file), format_(format), limit_(unpack_limit(packed.bytes.size())) {
     reserve(std::max(expected_size, 4 * packed.bytes.size()));
   }
 
@@ -38,15 +36,16 @@ class Unpacking {
                      "copy or download the file again");
   }
 
-  Input finish() {
+  // `rest` follows the last stream. Tapes and some copiers pad a file with zeros.
+  Input finish(std::string_view rest) {
     const std::string_view bytes(bytes_.get(), size_);
-    return {file_, std::move(bytes_), bytes, {fmt::format("unpacked from {}", format_)}};
+    std::string note = fmt::format("unpacked from {}", format_);
+    if (rest.find_first_not_of('\0') != std::string_view::npos)
+      note += fmt::format("; stray bytes ignored after its end: {}", rest.size());
+    return {file_, std::move(bytes_), bytes, {std::move(note)}};
   }
 
  private:
-  static constexpr std::size_t always_allowed = std::size_t{256} << 20U;
-  static constexpr std::size_t greatest_ratio = 200;
-
   void reserve(std::size_t wanted) {
     capacity_ = std::min(wanted, limit_);
     char* const old = bytes_.release();
@@ -68,8 +67,9 @@ class Unpacking {
   std::size_t size_ = 0;
 };
 
-// Files may hold several streams, and tapes and some copiers pad the last with zeros.
-bool only_padding(std::string_view rest) { return rest.find_first_not_of('\0') == std::string_view::npos; }
+// A file may hold several streams, each of which starts so.
+constexpr std::string_view gzip_start = "\x1f\x8b";
+constexpr std::string_view bzip2_start = "BZh";
 
 // The last four bytes give the last stream's size, modulo 2^32.
 std::size_t gzip_size_hint(std::string_view packed) {
@@ -84,7 +84,8 @@ Input gunzip(const Input& packed) {
       libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
   if (!decompressor) throw std::bad_alloc();
   Unpacking out(packed, "gzip", gzip_size_hint(packed.bytes));
-  for (std::string_view rest = packed.bytes; !only_padding(rest);) {
+  std::string_view rest = packed.bytes;
+  while (rest.starts_with(gzip_start)) {
     std::size_t read = 0;
     std::size_t written = 0;
     const libdeflate_result result = libdeflate_gzip_decompress_ex(
@@ -97,7 +98,7 @@ Input gunzip(const Input& packed) {
     out.advance(written);
     rest.remove_prefix(read);
   }
-  return out.finish();
+  return out.finish(rest);
 }
 
 void bunzip_stream(std::string_view& rest, Unpacking& out) {
@@ -121,16 +122,24 @@ void bunzip_stream(std::string_view& rest, Unpacking& out) {
 
 Input bunzip(const Input& packed) {
   Unpacking out(packed, "bzip2", 0);
-  for (std::string_view rest = packed.bytes; !only_padding(rest);) bunzip_stream(rest, out);
-  return out.finish();
+  std::string_view rest = packed.bytes;
+  while (rest.starts_with(bzip2_start)) bunzip_stream(rest, out);
+  return out.finish(rest);
 }
 
 }  // namespace
 
+std::size_t unpack_limit(std::size_t packed_bytes) {
+  constexpr std::size_t always_allowed = std::size_t{256} << 20U;
+  constexpr std::size_t greatest_ratio = 200;
+  return std::min(memory_limit() / 2, std::max(always_allowed, greatest_ratio * packed_bytes));
+}
+
 Input unpacked(Input input) {
   if (input.bytes.size() < 10) return input;
-  if (input.bytes.starts_with("\x1f\x8b")) return gunzip(input);
-  if (input.bytes.starts_with("BZh") && input.bytes.substr(4).starts_with("1AY&SY")) return bunzip(input);
+  if (input.bytes.starts_with(gzip_start)) return gunzip(input);
+  if (input.bytes.starts_with(bzip2_start) && input.bytes.substr(4).starts_with("1AY&SY"))
+    return bunzip(input);
   return input;
 }
 

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cleave/input.hpp>
+
+#include <cstddef>
+
+namespace cleave {
+
+// The content of a gzip or bzip2 file. Any other comes back as it is.
+Input unpacked(Input input);
+
+// The most that a compressed file of this size may unpack to, in any format.
+std::size_t unpack_limit(std::size_t packed_bytes);
+
+}  // namespace cleave
