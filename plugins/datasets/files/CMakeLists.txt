@@ -1,6 +1,7 @@
 find_path(STB_INCLUDE_DIR stb/stb_image.h REQUIRED)
 find_library(STB_LIBRARY stb REQUIRED)
+find_library(EXIF_LIBRARY exif REQUIRED)
 
 cleave_add_builtin_plugin(files)
 target_include_directories(cleave_files SYSTEM PRIVATE ${STB_INCLUDE_DIR} ${FAST_FLOAT_INCLUDE_DIR})
-target_link_libraries(cleave_files PRIVATE ${STB_LIBRARY})
+target_link_libraries(cleave_files PRIVATE ${STB_LIBRARY} ${EXIF_LIBRARY})

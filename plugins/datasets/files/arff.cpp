@@ -3,6 +3,7 @@
 
 #include "arff.hpp"
 
+#include "arff_date.hpp"
 #include "arff_line.hpp"
 #include "chunks.hpp"
 #include "formats.hpp"
@@ -13,6 +14,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <functional>
 #include <unordered_map>
 
 namespace cleave::files {
@@ -25,14 +27,16 @@ struct Attribute {
   Type type = Type::numeric;
   std::unordered_map<std::string_view, double> values{};  // nominal: each value's cell
   double omitted = 0;                                     // what a sparse row leaves unsaid
+  DatePattern pattern{};
 };
 
-void read_nominal_values(ArffLine& line, Words& words, Attribute& attribute) {
-  attribute.type = Attribute::Type::nominal;
+void declare_values(ArffLine line, bool as_phrases, Words& words, Attribute& attribute) {
   while (!line.take('}')) {
-    if (line.at_end() || line.next_is('{'))
-      line.refuse(fmt::format("the values of {} lack their closing brace", shown(attribute.name)));
-    const double cell = words.cell(line.take_phrase().text);
+    if (line.at_end() || line.next_is('{')) {
+      line.refuse(fmt::format("the values of {} lack their closing brace", shown(attribute.name)),
+                  "close the list on its line, and quote a value that holds % or a brace");
+    }
+    const double cell = words.cell((as_phrases ? line.take_phrase() : line.take_word()).text);
     if (attribute.values.empty()) attribute.omitted = cell;
     attribute.values.emplace(words.word(cell), cell);
     line.take(',');
@@ -42,7 +46,10 @@ void read_nominal_values(ArffLine& line, Words& words, Attribute& attribute) {
 Attribute read_attribute(ArffLine& line, Words& words) {
   Attribute attribute{std::string(line.take_word().text)};
   if (line.take('{')) {
-    read_nominal_values(line, words, attribute);
+    attribute.type = Attribute::Type::nominal;
+    // To Weka a blank separates values. Other programs leave blanks unquoted, so both readings are declared.
+    if (line.count_commas() > 0) declare_values(line, true, words, attribute);
+    declare_values(line, false, words, attribute);
     return attribute;
   }
   const std::string word = folded(line.take_word().text);
@@ -50,6 +57,11 @@ Attribute read_attribute(ArffLine& line, Words& words) {
   if (type == "string" || type == "date") {
     attribute.type = type == "date" ? Attribute::Type::date : Attribute::Type::string;
     attribute.omitted = missing_cell;
+    if (type == "date") attribute.pattern = DatePattern(line.take_phrase().text);
+    if (!attribute.pattern.is_supported()) {
+      line.refuse(fmt::format("the date format {} is not supported", shown(attribute.pattern.text())),
+                  "write it with the letters y, M, d, E, H, h, a, m, s, S and Z, or declare a string");
+    }
   } else if (type == "relational") {
     line.refuse(fmt::format("the attribute {} is relational, and multi-instance data is not supported",
                             shown(attribute.name)),
@@ -88,11 +100,11 @@ class ArffRowReader {
   ArffRowReader(const std::vector<Attribute>& attributes, Words& words)
       : attributes_(attributes), words_(words) {}
 
-  void read(ArffLine& line, bool has_commas, double* row) {
+  void read(ArffLine& line, double* row) {
     if (line.take('{')) {
       read_sparse(line, row);
     } else {
-      read_dense(line, has_commas, row);
+      read_dense(line, row);
     }
     line.take(',');
     if (line.take('{') && (parse_number(line.take_word().text) != 1 || !line.take('}'))) {
@@ -105,7 +117,9 @@ class ArffRowReader {
   }
 
  private:
-  void read_dense(ArffLine& line, bool has_commas, double* row) {
+  void read_dense(ArffLine& line, double* row) {
+    // Blanks separate cells too, unless the commas are enough.
+    const bool has_commas = line.count_commas() + 1 >= attributes_.size();
     for (std::size_t j = 0; j < attributes_.size(); ++j) {
       if (j > 0 && !line.take(',') && line.at_end()) {
         line.refuse(fmt::format("the row has {} cells, but there are {} attributes", j, attributes_.size()),
@@ -138,18 +152,22 @@ class ArffRowReader {
 
   double cell(const ArffLine& line, const Attribute& attribute, ArffLine::Token token) {
     if (!token.quoted && (token.text == "?" || token.text.empty())) return missing_cell;
-    if (attribute.type == Attribute::Type::string || attribute.type == Attribute::Type::date)
-      return words_.cell(token.text);
-    if (attribute.type == Attribute::Type::numeric) {
+    if (attribute.type == Attribute::Type::string) return words_.cell(token.text);
+    if (attribute.type == Attribute::Type::date) {
+      if (const std::optional<std::string> date = attribute.pattern.rewritten(token.text))
+        return words_.cell(*date);
+    } else if (attribute.type == Attribute::Type::numeric) {
       if (const std::optional<double> number = parse_number(token.text)) return *number;
     } else if (const auto found = attribute.values.find(token.text); found != attribute.values.end()) {
       return found->second;
     }
     if (is_missing_marker(token.text)) return missing_cell;
-    line.refuse(fmt::format(fmt::runtime(attribute.type == Attribute::Type::numeric
-                                             ? "column {} holds numbers, but {} is not one"
-                                             : "column {} does not declare the value {}"),
-                            shown(attribute.name), shown(token.text)),
+    const char* problem =
+        attribute.type == Attribute::Type::numeric ? "column {} holds numbers, but {} is not one"
+        : attribute.type == Attribute::Type::date  ? "column {} has {}, which is no date of the form {}"
+                                                   : "column {} does not declare the value {}";
+    line.refuse(fmt::format(fmt::runtime(problem), shown(attribute.name), shown(token.text),
+                            shown(attribute.pattern.text())),
                 "correct the cell or the @attribute line, or write ? if the cell is missing");
   }
 
@@ -177,12 +195,14 @@ RawColumn arff_column(const Attribute& attribute) {
   return {attribute.name, attribute.type == Attribute::Type::date ? date : text, true};
 }
 
-}  // namespace
-
-RawTable parse_arff(const Input& text) {
+// The numeric columns in `as_words` keep their spelling.
+RawTable read_arff(const Input& text, std::span<const std::size_t> as_words) {
   RawTable table{.file = text.file, .has_header = true, .notes = text.notes};
   Place data;
-  const std::vector<Attribute> attributes = read_arff_header(text, data, table.words.emplace_back());
+  std::vector<Attribute> attributes = read_arff_header(text, data, table.words.emplace_back());
+  for (const std::size_t j : as_words) {
+    if (attributes[j].type == Attribute::Type::numeric) attributes[j].type = Attribute::Type::string;
+  }
   for (const Attribute& attribute : attributes) table.columns.push_back(arff_column(attribute));
   const std::vector<Chunk> chunks = split_into_chunks(text, data);
   const std::vector<std::size_t> first_rows = number_data_lines(text, chunks, '%');
@@ -195,10 +215,30 @@ RawTable parse_arff(const Input& text) {
     std::size_t row = first_rows[i];
     for_each_data_line(text, chunks[i], '%', [&](std::string_view content, std::size_t number) {
       ArffLine line(text, content, number);
-      reader.read(line, content.find(',') != std::string_view::npos, table.buffer.row(row));
+      reader.read(line, table.buffer.row(row));
       table.lines[row++] = static_cast<std::uint32_t>(number);
     });
   });
+  return table;
+}
+
+RawTable spell_arff(const Input& text, std::span<const std::size_t> columns) {
+  const RawTable whole = read_arff(text, columns);
+  RawTable table{.file = text.file, .words = whole.words, .lines = whole.lines};
+  for (const std::size_t j : columns) table.columns.push_back(whole.columns[j]);
+  std::vector<double> cells;
+  for (std::size_t row = 0; row < whole.rows(); ++row) {
+    for (const std::size_t j : columns) cells.push_back(whole.buffer.row(row)[j]);
+  }
+  table.cells = Matrix(columns.size(), std::move(cells));
+  return table;
+}
+
+}  // namespace
+
+RawTable parse_arff(const Input& text) {
+  RawTable table = read_arff(text, {});
+  table.spell = std::bind_front(spell_arff, text);
   return table;
 }
 

@@ -2,6 +2,8 @@
 
 #include <cleave/cells.hpp>
 
+#include <algorithm>
+
 namespace cleave::files {
 
 bool ArffLine::at_end() {
@@ -17,14 +19,28 @@ bool ArffLine::take(char mark) {
   return true;
 }
 
+std::size_t ArffLine::count_commas() const {
+  if (std::none_of(rest_.begin(), rest_.end(), [](char byte) { return byte <= '\'' || byte >= '{'; }))
+    return static_cast<std::size_t>(std::count(rest_.begin(), rest_.end(), ','));
+  std::size_t commas = 0;
+  for (ArffLine rest = *this; !rest.at_end() && !rest.next_is('{') && !rest.next_is('}');) {
+    if (rest.take(',')) {
+      ++commas;
+    } else {
+      rest.take_word();
+    }
+  }
+  return commas;
+}
+
 ArffLine::Token ArffLine::take_token(bool ends_at_blank) {
   if (at_end()) return {};
   if (rest_.front() == '\'' || rest_.front() == '"') return {trimmed(take_quoted()), true};
   std::size_t length = 0;
   for (; length < rest_.size(); ++length) {
     const char byte = rest_[length];
-    if (byte == ',' || byte == '{' || byte == '}') break;
-    if ((byte == ' ' || byte == '\t') && (ends_at_blank || rest_.substr(length + 1).starts_with('%'))) break;
+    if (byte == ',' || byte == '{' || byte == '}' || byte == '%') break;
+    if (ends_at_blank && (byte == ' ' || byte == '\t')) break;
   }
   const std::string_view token = rest_.substr(0, length);
   rest_.remove_prefix(length);

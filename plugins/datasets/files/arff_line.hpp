@@ -8,7 +8,7 @@
 
 namespace cleave::files {
 
-// Reads the tokens of one line of an ARFF file. A % between tokens starts a comment.
+// Reads the tokens of one line of an ARFF file. A % outside quotes starts a comment.
 class ArffLine {
  public:
   struct Token {
@@ -22,6 +22,9 @@ class ArffLine {
   bool at_end();
   bool next_is(char mark);
   bool take(char mark);
+
+  // Those outside quotes, before a comment or a brace.
+  std::size_t count_commas() const;
 
   // A quoted text, or the text up to a blank, a comma or a brace.
   Token take_word() { return take_token(true); }

@@ -10,7 +10,7 @@
 namespace cleave::files {
 namespace {
 
-// Labels, groups or folds: an array of either kind, or text with one value on each line.
+// Labels, groups and the like: an array of either kind, or text with one value on each line.
 std::shared_ptr<const RawTable> read_side_file(const std::filesystem::path& path) {
   if (path.empty()) return nullptr;
   const Input input = read_input(path);
@@ -29,8 +29,11 @@ class ArrayDataset : public FileDataset {
         test_labels_(optional_path(parameters, "test_labels", "The same for the rows of `test`")),
         groups_(optional_path(parameters, "group",
                               "A file with each row's subject, whose rows no split divides")),
-        folds_(
-            optional_path(parameters, "fold", "A file with each row's fold, for `predefined` validation")) {
+        folds_(optional_path(parameters, "fold", "A file with each row's fold, for `predefined` validation")),
+        times_(optional_path(parameters, "time", "A file with each row's time, which orders the rows")),
+        weights_(optional_path(parameters, "weight", "A file with each row's weight")),
+        subsets_(optional_path(parameters, "per",
+                               "A file with a value for each row; each value gives a dataset")) {
     if (test_path().empty() != test_labels_.empty())
       throw InputError("`test` and `test_labels` go together: give both or neither");
   }
@@ -45,6 +48,9 @@ class ArrayDataset : public FileDataset {
     }
     table.groups = read_side_file(groups_);
     table.folds = read_side_file(folds_);
+    table.times = read_side_file(times_);
+    table.weights = read_side_file(weights_);
+    table.subsets = read_side_file(subsets_);
     return table;
   }
 
@@ -67,6 +73,9 @@ class ArrayDataset : public FileDataset {
   std::filesystem::path test_labels_;
   std::filesystem::path groups_;
   std::filesystem::path folds_;
+  std::filesystem::path times_;
+  std::filesystem::path weights_;
+  std::filesystem::path subsets_;
 };
 
 }  // namespace

@@ -71,18 +71,19 @@ class CsvDataset : public FileDataset {
   }
 
   RawTable read_file_like(const std::filesystem::path& path, const Precedent& training) const override {
-    return parse_csv(read_input(path), options_like(training), &training);
+    CsvOptions options = options_;
+    options.keeps_empty_rows = true;
+    return parse_csv(read_input(path), options, &training);
+  }
+
+  std::optional<RawTable> read_test(const Precedent& training) const override {
+    if (test_path().empty()) return std::nullopt;
+    CsvOptions options = options_;
+    options.decimal = DecimalMark::unknown;  // that of the training file, which still settles a doubt
+    return parse_csv(read_input(test_path()), options, &training);
   }
 
  private:
-  // A file to predict marks its missing cells as the training file did.
-  CsvOptions options_like(const Precedent& training) const {
-    CsvOptions options = options_;
-    const Value* missing = training.dialect.is_map() ? training.dialect.find("missing") : nullptr;
-    if (missing != nullptr && !options.missing) options.missing = missing->texts();
-    return options;
-  }
-
   CsvOptions options_;
 };
 
@@ -98,7 +99,11 @@ Value dialect_of(const CsvLayout& layout) {
 
 RawTable parse_csv(Input input, const CsvOptions& options, const Precedent* training) {
   const Input text = text_for("csv", std::move(input), options.encoding);
-  const CsvLayout layout = detect_layout(text, options, training);
+  CsvLayout layout = detect_layout(text, options, training);
+  // A further file marks its missing cells as the training file did.
+  const Value* missing =
+      training != nullptr && training->dialect.is_map() ? training->dialect.find("missing") : nullptr;
+  if (missing != nullptr && !layout.missing) layout.missing = missing->texts();
   RawTable table = read_csv_rows(text, layout);
   leave_out_totals(table);
   table.has_header = !layout.names.empty();

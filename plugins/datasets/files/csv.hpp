@@ -11,7 +11,7 @@
 
 namespace cleave::files {
 
-// What a config says instead of leaving it to be detected.
+// What a config or the use of a file says instead of leaving it to be detected.
 struct CsvOptions {
   std::optional<char> separator{};
   DecimalMark decimal = DecimalMark::unknown;
@@ -19,6 +19,7 @@ struct CsvOptions {
   std::size_t skip = 0;
   std::optional<std::vector<std::string>> missing{};
   std::string encoding{};
+  bool keeps_empty_rows = false;  // as rows to predict must, to stay in step with their predictions
 };
 
 // How one file is laid out.
@@ -29,6 +30,8 @@ struct CsvLayout {
   std::vector<std::string> names{};  // empty if there is no header
   Place data{};
   std::optional<std::vector<std::string>> missing{};
+  std::vector<bool> quotes_text{};  // for each column, whether a quoted "NA" is text
+  bool keeps_empty_rows = false;
   std::vector<std::string> notes{};
 };
 

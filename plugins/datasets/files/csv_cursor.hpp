@@ -37,7 +37,7 @@ class CsvCursor {
   // Takes the field if it is a plain number, as nearly all are. It finds the field's end as it converts it.
   [[gnu::always_inline]] bool take_number(fast_float::parse_options options, double& number) {
     skip_padding();
-    if (end_ - at_ < 2 || at_[1] == '-') return false;
+    if (end_ - at_ < 2 || at_[1] == '-' || is_zero_padded({at_, 2})) return false;
     // Signs are often random, so a branch on one would cost as much as all the digits.
     const auto negative = static_cast<std::uint64_t>(*at_ == '-');
     double size = 0;
@@ -48,10 +48,14 @@ class CsvCursor {
     return true;
   }
 
+  bool at_quote() {
+    skip_padding();
+    return at_ != end_ && *at_ == '"';
+  }
+
   // Trimmed, and valid until the next call.
   std::string_view take_field() {
-    skip_padding();
-    if (at_ != end_ && *at_ == '"') return trimmed(take_quoted());
+    if (at_quote()) return trimmed(take_quoted());
     const char* const start = at_;
     while (!ends_field(at_)) ++at_;
     return trimmed({start, static_cast<std::size_t>(at_ - start)});

@@ -80,14 +80,23 @@ void weigh_column(const std::string& top, const std::vector<std::string_view>& c
 HeaderEvidence weigh(std::span<const std::string> cells, std::span<const SampleRow> below) {
   HeaderEvidence evidence;
   std::vector<std::string_view> column;
+  // Where files were joined, the header comes again now and then.
+  std::vector<const SampleRow*> rows;
+  std::vector<const SampleRow*> others;
+  for (const SampleRow& row : below) {
+    if (row.cells.size() != cells.size()) continue;
+    rows.push_back(&row);
+    if (!std::equal(cells.begin(), cells.end(), row.cells.begin())) others.push_back(&row);
+  }
+  if (5 * others.size() >= 4 * rows.size() && std::none_of(cells.begin(), cells.end(), could_be_number))
+    rows = std::move(others);
   // The ends of a wide table tell enough.
   constexpr std::size_t each_end = 200;
   for (std::size_t j = 0; j < cells.size(); ++j) {
     if (is_missing_marker(cells[j]) || (j >= each_end && j + each_end < cells.size())) continue;
     column.clear();
-    for (const SampleRow& row : below) {
-      if (row.cells.size() == cells.size() && !is_missing_marker(row.cells[j]))
-        column.push_back(row.cells[j]);
+    for (const SampleRow* row : rows) {
+      if (!is_missing_marker(row->cells[j])) column.push_back(row->cells[j]);
     }
     weigh_column(cells[j], column, evidence);
   }

@@ -209,6 +209,24 @@ DecimalMark training_decimal_mark(const Precedent* training) {
   return mark->is_word("comma") ? DecimalMark::comma : DecimalMark::point;
 }
 
+// The file's own mark. The training file's only settles a doubt.
+DecimalMark choose_decimal_mark(const Input& text, const DecimalEvidence& evidence, const Precedent* training,
+                                std::vector<std::string>& notes) {
+  if (evidence.doubt.empty()) return evidence.mark;
+  const DecimalMark mark = training_decimal_mark(training);
+  if (mark == DecimalMark::unknown) {
+    throw InputError({text.file, evidence.doubt_line},
+                     fmt::format("{} may have decimals or thousands, and no number nearby shows which",
+                                 shown(evidence.doubt)),
+                     "set `decimal` to point or comma");
+  }
+  notes.push_back(fmt::format("{} on line {} is read as {}, by the training file's decimal {}",
+                              shown(evidence.doubt), evidence.doubt_line,
+                              parse_number(evidence.doubt, mark).value_or(0),
+                              mark == DecimalMark::comma ? "comma" : "point"));
+  return mark;
+}
+
 }  // namespace
 
 CsvLayout detect_layout(const Input& text, const CsvOptions& options, const Precedent* training) {
@@ -220,20 +238,28 @@ CsvLayout detect_layout(const Input& text, const CsvOptions& options, const Prec
                                 : hint            ? *hint
                                                   : choose_separator(text, start, training),
                    .decimal = options.decimal,
-                   .missing = options.missing};
+                   .missing = options.missing,
+                   .keeps_empty_rows = options.keeps_empty_rows};
   const CsvSample sample = take_sample(text, start, layout.separator, rows_to_read);
   if (sample.rows.empty()) {
     throw InputError({text.file}, "there are no rows of data",
                      sample.comment ? "lines that start with # are comments" : "");
   }
   if (layout.decimal == DecimalMark::unknown) {
-    layout.decimal = detect_decimal_mark(text, sample, layout.separator, training_decimal_mark(training));
+    layout.decimal = choose_decimal_mark(text, detect_decimal_mark(text, sample, layout.separator), training,
+                                         layout.notes);
   }
   TopFinder::Top top = TopFinder(text, sample, layout.separator, options.header, training).find();
   layout.width = sample.width;
   layout.data = top.names ? top.row->next : top.row->start;
+  // The sample has no empty rows, and a file without a header may start with one.
+  if (options.keeps_empty_rows && !top.names && !sample.comment && top.row == sample.rows.data())
+    layout.data = start;
   layout.names = std::move(top.names).value_or(Names());
-  layout.notes.push_back(describe(layout, top.row->start.line, top.row->start.line > start.line));
+  layout.quotes_text = find_quoted_text(sample, layout.data);
+  layout.notes.insert(layout.notes.begin(),
+                      describe(layout, top.row->start.line,
+                               top.row->start.line > start.line && layout.data.offset > start.offset));
   return layout;
 }
 

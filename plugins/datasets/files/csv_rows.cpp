@@ -24,10 +24,11 @@ class CellReader {
   bool has_missing_numbers() const { return !missing_numbers_.empty(); }
 
   // Nothing for a word.
-  std::optional<double> cell(std::string_view field, bool as_word) const {
+  std::optional<double> cell(std::string_view field, bool as_word, bool quoted_text) const {
     const auto& markers = layout_.missing;
     const bool missing = markers ? field.empty() || std::count(markers->begin(), markers->end(), field) > 0
-                                 : is_missing_marker(field);
+                         : quoted_text ? field.empty()
+                                       : is_missing_marker(field);
     if (missing) return missing_cell;
     const std::optional<double> number = parse_number(field, layout_.decimal);
     if (number && std::count(missing_numbers_.begin(), missing_numbers_.end(), *number) > 0)
@@ -40,13 +41,15 @@ class CellReader {
   std::vector<double> missing_numbers_;
 };
 
+enum CellKind : std::uint8_t { word_cell = 1, padded_cell = 2 };
+
 // The rows that start in one chunk.
 struct ChunkRows {
   std::size_t first_row = 0;  // in the buffer, where it has room for all that it could hold
   std::size_t rows = 0;
   std::size_t comments = 0;
   Place end;
-  std::vector<bool> has_words;
+  std::vector<std::uint8_t> kinds;  // of each column's cells
   bool failed = true;
 };
 
@@ -58,6 +61,7 @@ class RowReader {
       : text_(text),
         layout_(layout),
         cells_(layout),
+        filled_end_(text.bytes.find_last_not_of(" \r\n") + 1),
         chunks_(split_into_chunks(text, layout.data)),
         found_(chunks_.size()),
         slots_(as_words.empty() ? 0 : layout.width, unread),
@@ -97,20 +101,20 @@ class RowReader {
   void read_chunk(std::size_t i, Place start, std::string_view bytes) {
     ChunkRows found{.first_row = found_[i].first_row,
                     .end = start,
-                    .has_words = std::vector<bool>(table_.columns.size()),
+                    .kinds = std::vector<std::uint8_t>(table_.columns.size()),
                     .failed = false};
     Words words(i);
     CsvCursor cursor(bytes, start, layout_.separator);
     for (; found.end.offset < chunks_[i].end; found.end = cursor.place()) {
       const std::size_t row = found.first_row + found.rows;
-      const std::size_t fields = read_record(cursor, table_.buffer.row(row), words, found.has_words);
+      const auto [fields, empty] = read_record(cursor, table_.buffer.row(row), words, found.kinds);
       if (cursor.fault() != CsvCursor::Fault::none) refuse_quote(cursor);
-      if (fields == layout_.width) {
+      if (fields == layout_.width && (!empty || keeps_empty_row(found.end))) {
         table_.lines[row] = static_cast<std::uint32_t>(found.end.line);
         ++found.rows;
       } else if (bytes[found.end.offset] == '#') {
         ++found.comments;
-      } else if (fields > 0) {
+      } else if (!empty) {
         refuse_width(found.end, fields);
       }
     }
@@ -118,9 +122,13 @@ class RowReader {
     table_.words[i] = std::move(words);
   }
 
-  // Gives the number of fields, or 0 if all are empty.
-  std::size_t read_record(CsvCursor& cursor, double* row, Words& words, std::vector<bool>& has_words) const {
-    const fast_float::parse_options options(fast_float::general,
+  // In a file of one column a blank line is a row too, but not among those that end the file.
+  bool keeps_empty_row(Place place) const { return layout_.keeps_empty_rows && place.offset < filled_end_; }
+
+  // Gives the number of fields, and whether all are empty.
+  std::pair<std::size_t, bool> read_record(CsvCursor& cursor, double* row, Words& words,
+                                           std::vector<std::uint8_t>& kinds) const {
+    const fast_float::parse_options options(fast_float::chars_format::general,
                                             layout_.decimal == DecimalMark::comma ? ',' : '.');
     const bool as_words = !slots_.empty();
     const std::size_t plain_columns = as_words || cells_.has_missing_numbers() ? 0 : layout_.width;
@@ -128,15 +136,16 @@ class RowReader {
     std::size_t empty = 0;
     do {
       if (column < plain_columns && cursor.take_number(options, row[column])) continue;
+      const bool quoted = cursor.at_quote();
       const std::string_view field = cursor.take_field();
       empty += field.empty() ? 1 : 0;
       const std::size_t slot = column >= layout_.width ? unread : as_words ? slots_[column] : column;
       if (slot == unread) continue;
-      const std::optional<double> cell = cells_.cell(field, as_words);
-      if (!cell) has_words[slot] = true;
+      const std::optional<double> cell = cells_.cell(field, as_words, quoted && layout_.quotes_text[column]);
+      if (!cell || is_zero_padded(field)) kinds[slot] |= cell ? padded_cell : word_cell;
       row[slot] = cell ? *cell : words.cell(field);
     } while (++column, cursor.take_separator());
-    return empty == column ? 0 : column;
+    return {column, empty == column};
   }
 
   // Closes the gaps that empty rows and line breaks within quotes left between the chunks.
@@ -151,8 +160,10 @@ class RowReader {
       }
       rows += found.rows;
       comments += found.comments;
-      for (std::size_t j = 0; j < table_.columns.size(); ++j)
-        table_.columns[j].has_words |= found.has_words[j];
+      for (std::size_t j = 0; j < table_.columns.size(); ++j) {
+        table_.columns[j].has_words |= (found.kinds[j] & word_cell) != 0;
+        table_.columns[j].zero_padded |= (found.kinds[j] & padded_cell) != 0;
+      }
     }
     table_.lines.resize(rows);
     table_.cells = table_.buffer.matrix(rows);
@@ -184,6 +195,7 @@ class RowReader {
   const Input& text_;
   const CsvLayout& layout_;
   CellReader cells_;
+  std::size_t filled_end_;  // past the last byte that is not blank
   std::vector<Chunk> chunks_;
   std::vector<ChunkRows> found_;
   std::vector<std::size_t> slots_;  // where each column goes, if only some are read

@@ -15,6 +15,7 @@ SampleRow take_row(const Input& text, std::string_view bytes, Place start, char 
   CsvCursor cursor(bytes, start, separator);
   SampleRow row{start, start, {}};
   do {
+    row.quoted.push_back(cursor.at_quote());
     row.cells.emplace_back(cursor.take_field());
     if (row.cells.size() > max_columns) {
       throw InputError({text.file, start.line},
@@ -84,6 +85,40 @@ SeparatorFit fit_separator(const Input& text, Place start, char separator) {
           clean / regular / static_cast<double>(judged)};
 }
 
+DecimalEvidence weigh_decimal_marks(const CsvSample& sample, char separator) {
+  std::size_t points = 0;
+  std::size_t commas = 0;
+  DecimalEvidence weak;
+  for (const SampleRow& row : sample.rows) {
+    for (const std::string& cell : row.cells) {
+      if (cell.find_first_of(".,") == std::string::npos) continue;
+      const bool point = parse_number(cell, DecimalMark::point).has_value();
+      const bool comma = parse_number(cell, DecimalMark::comma).has_value();
+      points += point && !comma ? 1 : 0;
+      commas += comma && !point ? 1 : 0;
+      if (!point || !comma || !weak.doubt.empty()) continue;
+      // Only where semicolons separate is a point likely to group thousands.
+      const bool in_doubt = separator == ';' || cell.find(',') != std::string::npos;
+      weak = in_doubt ? DecimalEvidence{.doubt = cell, .doubt_line = row.start.line}
+                      : DecimalEvidence{DecimalMark::point};
+    }
+  }
+  if (points + commas == 0) return weak;
+  return {commas > points ? DecimalMark::comma : DecimalMark::point};
+}
+
+// The first line from `start` on with a point or a comma between digits, if it comes within a few megabytes.
+std::optional<Place> find_fraction(const Input& text, Place start) {
+  const std::string_view rest = text.bytes.substr(start.offset, std::size_t{4} << 20U);
+  const auto is_digit = [](char byte) { return byte >= '0' && byte <= '9'; };
+  for (std::size_t i = 1; i + 1 < rest.size(); ++i) {
+    if ((rest[i] != '.' && rest[i] != ',') || !is_digit(rest[i - 1]) || !is_digit(rest[i + 1])) continue;
+    const std::string_view above = rest.substr(0, rest.find_last_of("\r\n", i) + 1);
+    return Place{start.offset + above.size(), start.line + count_line_ends(above)};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 bool could_be_number(std::string_view cell) {
@@ -133,29 +168,29 @@ char detect_separator(const Input& text, Place start) {
   return best.score() < 0.5 || aligned_by_tabs || only_clean_reading ? blanks : best.separator;
 }
 
-DecimalMark detect_decimal_mark(const Input& text, const CsvSample& sample, char separator,
-                                DecimalMark fallback) {
-  std::size_t points = 0;
-  std::size_t commas = 0;
-  std::optional<std::pair<std::size_t, std::string_view>> ambiguous;  // such as 1.234 or 1,234, with its line
+DecimalEvidence detect_decimal_mark(const Input& text, const CsvSample& sample, char separator) {
+  DecimalEvidence evidence = weigh_decimal_marks(sample, separator);
+  if (evidence.mark != DecimalMark::unknown || !evidence.doubt.empty() || separator == ',') return evidence;
+  // The first rows may hold only whole numbers.
+  const std::optional<Place> later = find_fraction(text, sample.rows.back().next);
+  if (!later) return evidence;
+  return weigh_decimal_marks(take_sample(text, *later, separator, sample.rows.size()), separator);
+}
+
+std::vector<bool> find_quoted_text(const CsvSample& sample, Place data) {
+  std::vector<int> words_over_numbers(sample.width);
+  bool any_bare = false;
   for (const SampleRow& row : sample.rows) {
-    for (const std::string& cell : row.cells) {
-      if (cell.find_first_of(".,") == std::string::npos) continue;
-      const bool point = parse_number(cell, DecimalMark::point).has_value();
-      const bool comma = parse_number(cell, DecimalMark::comma).has_value();
-      points += point && !comma ? 1 : 0;
-      commas += comma && !point ? 1 : 0;
-      // Only where semicolons separate is a point likely to group thousands.
-      const bool in_doubt = point && comma && (separator == ';' || cell.find(',') != std::string::npos);
-      if (in_doubt && !ambiguous) ambiguous.emplace(row.start.line, cell);
+    if (row.start.offset < data.offset || row.cells.size() != sample.width) continue;
+    for (std::size_t j = 0; j < sample.width; ++j) {
+      const std::string& cell = row.cells[j];
+      any_bare = any_bare || (!row.quoted[j] && !cell.empty());
+      if (!is_missing_marker(cell)) words_over_numbers[j] += could_be_number(cell) ? -1 : 1;
     }
   }
-  if (points + commas > 0) return commas > points ? DecimalMark::comma : DecimalMark::point;
-  if (!ambiguous || fallback != DecimalMark::unknown) return fallback;
-  throw InputError({text.file, ambiguous->first},
-                   fmt::format("{} may have decimals or thousands, and no number nearby shows which",
-                               shown(ambiguous->second)),
-                   "set `decimal` to point or comma");
+  std::vector<bool> text(sample.width);
+  for (std::size_t j = 0; j < sample.width; ++j) text[j] = any_bare && words_over_numbers[j] >= 0;
+  return text;
 }
 
 }  // namespace cleave::files

@@ -17,6 +17,7 @@ struct SampleRow {
   Place start;
   Place next;
   std::vector<std::string> cells;
+  std::vector<bool> quoted{};
   bool broken = false;  // by a stray quote
 };
 
@@ -30,9 +31,17 @@ CsvSample take_sample(const Input& text, Place start, char separator, std::size_
 
 char detect_separator(const Input& text, Place start);
 
-// `fallback` decides where the cells do not.
-DecimalMark detect_decimal_mark(const Input& text, const CsvSample& sample, char separator,
-                                DecimalMark fallback);
+struct DecimalEvidence {
+  DecimalMark mark = DecimalMark::unknown;
+  std::string doubt{};  // a number such as 1.234, if it could have decimals or thousands and no other tells
+  std::size_t doubt_line = 0;
+};
+
+DecimalEvidence detect_decimal_mark(const Input& text, const CsvSample& sample, char separator);
+
+// The columns of text, if the rows from `data` on have something without quotes. R writes a missing cell
+// as NA and the word as "NA", but a file that quotes everything cannot tell them apart.
+std::vector<bool> find_quoted_text(const CsvSample& sample, Place data);
 
 // Under either decimal mark.
 bool could_be_number(std::string_view cell);

@@ -1,5 +1,6 @@
 #include "chunks.hpp"
 #include "formats.hpp"
+#include "image_list.hpp"
 #include "picture.hpp"
 
 #include <cleave/dataset.hpp>
@@ -7,66 +8,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 namespace cleave::files {
 namespace {
 
 namespace fs = std::filesystem;
-
-const std::vector<std::string> image_endings{".pgm", ".ppm", ".pnm", ".png", ".jpg", ".jpeg", ".bmp"};
-
-struct ImageList {
-  std::vector<fs::path> files;      // in the order of their paths
-  std::vector<std::string> labels;  // empty for a file that is in no class's folder
-  std::size_t others = 0;
-};
-
-bool is_image(const fs::path& file) {
-  const std::string ending = folded(file.extension().string());
-  if (std::set<std::string_view>{".gif", ".tif", ".tiff", ".webp", ".heic", ".dcm"}.contains(ending)) {
-    throw InputError({file}, "images of this kind are not read",
-                     "convert them to PNG, as with `mogrify -format png`, and remove the originals");
-  }
-  return std::count(image_endings.begin(), image_endings.end(), ending) > 0;
-}
-
-// Follows links, since class folders are often made of them, but enters no folder twice.
-void collect_images(const fs::path& folder, std::set<fs::path>& entered, ImageList& list) {
-  if (!entered.insert(fs::canonical(folder)).second) return;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    const std::string name = entry.path().filename();
-    if (name.starts_with('.') || name == "__MACOSX") continue;
-    if (entry.is_directory()) {
-      collect_images(entry.path(), entered, list);
-    } else if (is_image(entry.path())) {
-      list.files.push_back(entry.path());
-    } else {
-      ++list.others;
-    }
-  }
-}
-
-ImageList list_images(const fs::path& root) {
-  if (!fs::is_directory(root)) return {{root}, {""}};
-  ImageList list;
-  try {
-    std::set<fs::path> entered;
-    collect_images(root, entered, list);
-  } catch (const fs::filesystem_error& error) {
-    throw InputError({error.path1()}, "cannot read the folder: " + error.code().message());
-  }
-  if (list.files.empty()) {
-    throw InputError({root}, "the folder holds no PGM, PPM, PNG, JPEG or BMP files",
-                     "name a folder that has a folder of images for each class, or a data file");
-  }
-  std::sort(list.files.begin(), list.files.end());
-  for (const fs::path& file : list.files) {
-    const fs::path inner = file.lexically_relative(root);
-    list.labels.push_back(inner.has_parent_path() ? inner.begin()->string() : "");
-  }
-  return list;
-}
 
 // The shape that every image is to have.
 struct Frame {
@@ -113,7 +59,7 @@ RawTable read_images(const fs::path& root, const ImageList& list, const Frame& f
   const CellBuffer buffer({root}, list.files.size(), columns,
                           frame.shape.deep ? NumberType::u16 : NumberType::u8);
   for_each_chunk(list.files.size(), [&](std::size_t row) {
-    const Samples samples = read_framed(list.files[row], frame, model);
+    const Samples samples = read_framed(list.files[row].path, frame, model);
     if (frame.shape.deep) {
       std::copy(samples.begin(), samples.end(), buffer.row<std::uint16_t>(row));
     } else {
@@ -121,17 +67,26 @@ RawTable read_images(const fs::path& root, const ImageList& list, const Frame& f
     }
   });
   RawTable table = number_table(root, buffer.matrix(list.files.size()));
-  if (std::any_of(list.labels.begin(), list.labels.end(),
-                  [](const std::string& label) { return !label.empty(); })) {
-    table.labels = std::make_shared<const RawTable>(text_column(root, list.labels));
-  }
+  std::vector<std::string> labels;
+  labels.reserve(list.files.size());
+  for (const ImageFile& file : list.files) labels.push_back(file.label);
+  if (std::any_of(labels.begin(), labels.end(), [](const std::string& label) { return !label.empty(); }))
+    table.labels = std::make_shared<const RawTable>(text_column(root, labels));
   table.dialect = frame.saved();
   table.notes.push_back(fmt::format("{} images of {} x {} pixels, in the order of their paths",
                                     frame.channels == 3 ? "colour" : "grey", frame.shape.width,
                                     frame.shape.height));
-  if (list.others > 0)
-    table.notes.push_back(fmt::format("files skipped because they are not images: {}", list.others));
+  table.notes.insert(table.notes.end(), list.notes.begin(), list.notes.end());
   return table;
+}
+
+std::shared_ptr<const RawTable> split_of(const fs::path& root, const ImageList& list) {
+  if (std::none_of(list.files.begin(), list.files.end(), [](const ImageFile& file) { return file.is_test; }))
+    return nullptr;
+  std::vector<std::string> folds;
+  folds.reserve(list.files.size());
+  for (const ImageFile& file : list.files) folds.emplace_back(file.is_test ? "test" : "train");
+  return std::make_shared<const RawTable>(text_column(root, folds));
 }
 
 class ImageDataset : public FileDataset {
@@ -149,7 +104,13 @@ class ImageDataset : public FileDataset {
   }
 
   RawTable read_file(const fs::path& path) const override {
-    RawTable table = read_unframed(path);
+    const ImageList list = list_images(path);
+    RawTable table = read_unframed(path, list);
+    table.folds = split_of(path, list);
+    if (table.folds && !test_path().empty()) {
+      throw InputError({path}, "the folder has test images of its own, and `test` names others",
+                       "name only its training folder under `path`, or leave out `test`");
+    }
     if (!table.labels)
       throw InputError({path}, "the images are not sorted into classes",
                        "put them in a folder for each class, and name the folder that holds those");
@@ -158,7 +119,7 @@ class ImageDataset : public FileDataset {
 
   RawTable read_file_like(const fs::path& path, const Precedent& training) const override {
     const Value& saved = training.dialect;
-    if (!saved.is_map() || saved.find("width") == nullptr) return read_unframed(path);
+    if (!saved.is_map() || saved.find("width") == nullptr) return read_unframed(path, list_images(path));
     const Frame frame{{saved.at("width").count(), saved.at("height").count(), saved.at("16_bits").flag()},
                       saved.at("resize").flag(),
                       saved.at("color").flag() ? 3U : 1U};
@@ -167,12 +128,11 @@ class ImageDataset : public FileDataset {
   }
 
  private:
-  RawTable read_unframed(const fs::path& path) const {
-    const ImageList list = list_images(path);
-    const PictureShape first = picture_shape(read_input(list.files.front()));
+  RawTable read_unframed(const fs::path& path, const ImageList& list) const {
+    const PictureShape first = picture_shape(read_input(list.files.front().path));
     Frame frame = frame_;
     frame.shape = frame.resize ? PictureShape{frame.shape.width, frame.shape.height, first.deep} : first;
-    return read_images(path, list, frame, list.files.front());
+    return read_images(path, list, frame, list.files.front().path);
   }
 
   Frame frame_;

@@ -26,15 +26,15 @@ class SparseLine {
     if (rest_.starts_with("qid:")) query_ = take_token().substr(4);
   }
 
-  double label() const {
+  double label(Words& words) const {
     if (label_.find(',') != std::string_view::npos) {
       refuse(fmt::format("the row has several labels, {}", shown(label_)),
              "give each row one class: multi-label data is not supported");
     }
-    return label_.empty() ? missing_cell : number_in(label_, "label");
+    return name_in(label_, "label", words);
   }
 
-  double query() const { return query_.empty() ? missing_cell : number_in(query_, "qid"); }
+  double query(Words& words) const { return name_in(query_, "qid", words); }
 
   // Moves to the next pair's value, which must then be taken or skipped.
   bool take_index(std::size_t& index) {
@@ -96,6 +96,11 @@ class SparseLine {
            "LIBSVM's format holds only numbers, as in: 1 3:0.5 7:2");
   }
 
+  double name_in(std::string_view token, const char* what, Words& words) const {
+    const double number = token.empty() ? missing_cell : number_in(token, what);
+    return may_lose_digits(number) ? words.cell(token) : number;
+  }
+
   const Input& text_;
   std::size_t number_;
   std::string_view rest_;
@@ -119,9 +124,13 @@ bool read_pairs(SparseLine& line, IndexRange range, double* row, std::vector<std
 }
 
 std::shared_ptr<const RawTable> side_column(const RawTable& table, std::string name,
-                                            std::vector<double> cells) {
-  if (std::all_of(cells.begin(), cells.end(), [](double cell) { return std::isnan(cell); })) return nullptr;
+                                            std::vector<double> cells, std::vector<Words> words) {
+  const bool has_words = std::any_of(cells.begin(), cells.end(), Words::is_word);
+  if (!has_words && std::all_of(cells.begin(), cells.end(), [](double cell) { return std::isnan(cell); }))
+    return nullptr;
   RawTable column = number_table(table.file, Matrix(1, std::move(cells)), {std::move(name)});
+  column.columns.front().has_words = has_words;
+  column.words = std::move(words);
   column.lines = table.lines;
   return std::make_shared<const RawTable>(std::move(column));
 }
@@ -212,21 +221,23 @@ RawTable parse_libsvm(const Input& text, IndexRange range) {
   table.lines.resize(table.rows());
   std::vector<double> labels(table.rows());
   std::vector<double> queries(table.rows());
+  std::vector<Words> words(chunks.size());
   std::atomic<bool> ignored = false;
   for_each_chunk(chunks.size(), [&](std::size_t i) {
     std::size_t row = first_rows[i];
     std::vector<std::size_t> indices;
+    words[i] = Words(i);
     for_each_data_line(text, chunks[i], '#', [&](std::string_view content, std::size_t number) {
       SparseLine line(text, content, number);
-      labels[row] = line.label();
-      queries[row] = line.query();
+      labels[row] = line.label(words[i]);
+      queries[row] = line.query(words[i]);
       if (!read_pairs(line, range, buffer.row(row), indices)) ignored = true;
       table.lines[row++] = static_cast<std::uint32_t>(number);
     });
   });
   table.buffer = buffer;
-  table.labels = side_column(table, "label", std::move(labels));
-  table.groups = side_column(table, "qid", std::move(queries));
+  table.labels = side_column(table, "label", std::move(labels), words);
+  table.groups = side_column(table, "qid", std::move(queries), std::move(words));
   table.dialect = Value::Map{{"first_index", range.first}, {"end_index", range.end}};
   table.notes = text.notes;
   if (range.first == 0) table.notes.emplace_back("indices start at 0, so x1 is index 0");

@@ -4,6 +4,8 @@
 #include "arrays.hpp"
 #include "formats.hpp"
 
+#include <cleave/unicode.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -99,11 +101,12 @@ RawTable text_array(const Input& input, const NpyHeader& header) {
       check_dimensions(input, header.dimensions, std::size_t{letters} * (wide ? 4 : 1), header.data);
   if (shape.columns > 1)
     throw InputError({input.file}, "the array is a table of text", "save it as CSV, or after .astype(float)");
-  const Input raw{input.file, input.owner, header.data};
-  const Input text = wide ? decode_text(raw, header.big_endian ? "UTF-32BE" : "UTF-32LE") : raw;
+  const std::string text = wide
+                               ? to_utf8(header.data, header.big_endian ? "UTF-32BE" : "UTF-32LE", input.file)
+                               : std::string(header.data);
   std::vector<std::string> cells(shape.rows);
   std::size_t letter = 0;
-  for (const char byte : text.bytes) {
+  for (const char byte : text) {
     if (!wide || (static_cast<unsigned char>(byte) & 0xc0U) != 0x80U) ++letter;
     if (byte != 0) cells[std::min(shape.rows - 1, (letter - 1) / letters)] += byte;
   }

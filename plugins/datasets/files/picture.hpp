@@ -21,7 +21,7 @@ struct PictureShape {
 // Row after row, each pixel as one grey sample or as red, green and blue.
 using Samples = std::vector<std::uint16_t>;
 
-// These read PGM, PPM, PNG, JPEG and BMP. The shape comes from the header alone.
+// These read PGM, PPM, PNG, JPEG and BMP, upright and opaque. The shape comes from the header alone.
 PictureShape picture_shape(const Input& input);
 Samples decode_picture(const Input& input, std::size_t channels);
 

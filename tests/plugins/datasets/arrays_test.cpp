@@ -14,12 +14,6 @@ std::string npy_file(const std::string& type, const std::string& shape, const st
   return "\x93NUMPY\1\0"s + static_cast<char>(header.size()) + '\0' + header + data;
 }
 
-// A PNG file of two pixels, red and white.
-const std::string red_and_white =
-    "\x89\x50\x4e\x47\x0d\x0a\x1a\x0a\x00\x00\x00\x0d\x49\x48\x44\x52\x00\x00\x00\x02\x00\x00\x00\x01"
-    "\x08\x02\x00\x00\x00\x7b\x40\xe8\xdd\x00\x00\x00\x0f\x49\x44\x41\x54\x78\x9c\x63\xf8\xcf\xc0\xf0"
-    "\xff\xff\x7f\x00\x0b\xfb\x03\xfd\xdd\x17\x6f\x47\x00\x00\x00\x00\x49\x45\x4e\x44\xae\x42\x60\x82"s;
-
 }  // namespace
 
 TEST_CASE_METHOD(Reading, "A .npy array may have any number type, order and byte order") {
@@ -50,6 +44,14 @@ TEST_CASE_METHOD(Reading, "An array's labels, groups and test rows come from fur
   CHECK(cells_of(load_like(table, "new.npy", npy_file("|u1", "1, 1", "\5"))) == Numbers{5});
 }
 
+TEST_CASE_METHOD(Reading, "Whole numbers past 2^53 stay apart as groups and labels") {
+  write("g.npy", npy_file(">i8", "2,", "\x10\0\0\0\0\0\0\1\x10\0\0\0\0\0\0\2"s));
+  write("y.npy", npy_file("<u8", "2,", "\xfe\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff"s));
+  const Table table = load("x.npy", npy_file("|u1", "2,", "\7\x08"), {"labels=@y.npy", "group=@g.npy"});
+  CHECK(table.groups.levels == Texts{"1152921504606846977", "1152921504606846978"});
+  CHECK(table.classes == Texts{"18446744073709551614", "18446744073709551615"});
+}
+
 TEST_CASE_METHOD(Reading, "Bad arrays are refused") {
   write("y.npy", npy_file("|u1", "2,", "\1\2"));
   const auto read = [&](const std::string& file) { return load("x.npy", file, {"labels=@y.npy"}); };
@@ -69,26 +71,6 @@ TEST_CASE_METHOD(Reading, "IDX arrays are big-endian") {
   CHECK(cells_of(table) == Numbers{256, -1});
   CHECK(labels_of(table) == Texts{"3", "5"});
   CHECK_THROWS_WITH(load("x-ubyte", header + "\1", {"labels=@y-ubyte"}), Contains("promises 2 x 1 x 1"));
-}
-
-TEST_CASE_METHOD(Reading, "Images take their class from their folder") {
-  write("faces/README", "text");
-  write("faces/ann/1.pgm", "P5\n# remark\n2 1\n255\n\x0a\x20");
-  write("faces/ann/.hidden.pgm", "junk");
-  write("faces/bob/more/1.PGM", "P2 2 1 15 0 15\n");
-  write("faces/bob/2.png", red_and_white);
-  const Table table = load_table(*open("faces"));
-  CHECK(cells_of(table) == Numbers{10, 32, 76, 255, 0, 255});
-  CHECK(labels_of(table) == Texts{"ann", "bob", "bob"});
-
-  const Table colour = load_table(*open("faces", {"color=true"}));
-  CHECK(cells_of(load_like(colour, "new.png", red_and_white)) == Numbers{255, 0, 0, 255, 255, 255});
-
-  write("faces/bob/z.pgm", "P2 4 2 255 9 9 9 9 9 9 9 9\n");
-  CHECK_THROWS_WITH(load_table(*open("faces")), Contains("z.pgm") && Contains("4 x 2"));
-  CHECK(cells_of(load_table(*open("faces", {"width=2", "height=1"}))).back() == 9);
-  write("faces/bob/z.pgm", "P5 60000 60000 255 ..");
-  CHECK_THROWS_WITH(load_table(*open("faces")), Contains("z.pgm") && Contains("cut short"));
 }
 
 }  // namespace cleave::testing

@@ -152,6 +152,84 @@ TEST_CASE_METHOD(Reading, "Missing cells have the usual markers, or the config's
   CHECK(cells_of(load_like(table, "new.csv", "x\n-999\n")) == Numbers{gap});
 }
 
+TEST_CASE_METHOD(Reading, "Each file has its own decimal mark") {
+  const std::string commas = "x;class\n1,5;a\n2,25;b\n";
+  const Table training = csv(commas);
+  CHECK(cells_of(load_like(training, "a.csv", "x,class\n1.875,a\n")) == Numbers{1.875});
+  CHECK(cells_of(load_like(training, "b.csv", "x\tclass\n1.875\ta\n")) == Numbers{1.875});
+  const std::string whole = lines_of("x,class", 300, [](int i) { return fmt::format("{},a", i % 7); });
+  CHECK(cells_of(load_like(training, "c.csv", whole + "1.875,a\n")).back() == 1.875);
+  write("test.csv", "x,class\n1.875,a\n");
+  CHECK(cells_of(csv(commas, {"decimal=comma", "test=@test.csv"})) == Numbers{1.5, 2.25, 1.875});
+
+  const Table doubtful = load_like(training, "d.csv", "x;class\n1.875;a\n");
+  CHECK(cells_of(doubtful) == Numbers{1875});
+  CHECK_THAT(notes_of(doubtful), Contains("'1.875' on line 2 is read as 1875, by the training file's"));
+}
+
+TEST_CASE_METHOD(Reading, "The decimal mark may show only after the first rows") {
+  const std::string whole =
+      lines_of("x;class", 300, [](int i) { return fmt::format("{};{}", i % 7, i % 2); });
+  CHECK(cells_of(csv(whole + "1.875;0\n2,5;1\n")).at(300) == 1875);
+  CHECK_THROWS_WITH(csv(whole + "1.875;0\n"), Contains("t.csv:302:") && Contains("`decimal`"));
+}
+
+TEST_CASE_METHOD(Reading, "An empty row to predict keeps its place") {
+  const Table training = csv("w,h,class\n1,2,a\n,,\n3,4,b\n");
+  CHECK(training.rows() == 2);
+  CHECK(cells_of(load_like(training, "a.csv", "w,h\n,\n1,2\n\n\"\",\"\"\n3,4\n,\n\n")) ==
+        Numbers{gap, gap, 1, 2, gap, gap, 3, 4, gap, gap});
+  CHECK(cells_of(load_like(training, "b.csv", ",\n1,2\n")) == Numbers{gap, gap, 1, 2});
+  CHECK(cells_of(load_like(csv("x,class\n1,a\n2,b\n"), "c.csv", "x\n1\n\n2\n\"\"\n\n\n")) ==
+        Numbers{1, gap, 2, gap});
+}
+
+TEST_CASE_METHOD(Reading, "A quoted NA is text where only text is quoted") {
+  const std::string from_r = "\"x\",\"class\"\n1,\"NA\"\n2,\"EU\"\n3,NA\nNA,\"EU\"\n";
+  CHECK(labels_of(csv(from_r)) == Texts{"NA", "EU", "EU"});
+  CHECK(cells_of(csv(from_r)) == Numbers{1, 2, gap});
+  CHECK(labels_of(csv("x,class\n\"1\",\"NA\"\n\"2\",\"EU\"\n\"3\",\"AS\"\n")) == Texts{"EU", "AS"});
+  CHECK(cells_of(csv("x,class\n1,\"a\"\n\"NA\",\"b\"\n2,\"b\"\n")) == Numbers{1, gap, 2});
+  CHECK(csv(from_r + "5,\"AS\"\n", {"missing=[NA]"}).classes == Texts{"AS", "EU"});
+}
+
+TEST_CASE_METHOD(Reading, "The reader tells of leading zeros, and of a header that comes again") {
+  write("t.csv", "a,b,c\n0.5,007,0\n0,7,10\n");
+  const RawTable codes = open("t.csv")->read();
+  CHECK_FALSE(codes.columns[0].zero_padded);
+  CHECK(codes.columns[1].zero_padded);
+  const std::string file =
+      lines_of("colour,kind", 12, [](int i) { return std::string(i % 2 == 0 ? "red,a" : "blue,b"); });
+  write("joined.csv", file + file);
+  CHECK(open("joined.csv")->read().has_header);
+}
+
+TEST_CASE_METHOD(Reading, "A few accents among many numbers are decoded") {
+  const auto [first, second, expected] = GENERATE(table<std::string, std::string, Texts>(
+      {{"bl\xe5", "r\xf6\x64", {"blå", "röd"}},
+       {"\xc5\xae", "\xc4\xd0", {"女", "男"}},
+       {"\xe1\xee\xeb\xe5\xed", "\xe7\xe4\xee\xf0\xee\xe2", {"болен", "здоров"}},
+       {"5 µm", "6 µm²", {"5 µm", "6 µm²"}}}));
+  const Texts words{first, second};
+  CHECK(csv(lines_of("x,class", 200, [&](int i) {
+          return fmt::format("{}.125,{}", i * 37 % 101, words[i % 2]);
+        })).classes == expected);
+}
+
+TEST_CASE_METHOD(Reading, "Bytes that are invalid in the encoding are refused") {
+  const std::string latin = "x,class\n1,bar\n2,b\xe4r\n";
+  CHECK_THROWS_WITH(csv(latin, {"encoding=UTF-8"}), Contains("t.csv:3:") && Contains("not valid UTF-8"));
+  CHECK_THROWS_WITH(csv("\ufeff" + latin), Contains("t.csv:3:") && Contains("not valid UTF-8"));
+  CHECK_THROWS_WITH(csv(latin + "3,\x81\n", {"encoding=cp1252"}), Contains("t.csv:4:") && Contains("cp1252"));
+  CHECK_THROWS_WITH(csv(std::string("x\0,\0y\0", 6)), Contains("UTF-16LE"));
+  CHECK(csv("\ufeffx,class\n1,é\n2,b\n", {"encoding=cp1252"}).classes == Texts{"b", "é"});
+}
+
+TEST_CASE("Texts that differ only in letter case or width fold alike") {
+  CHECK(folded("ÉCOLE Straße") == "école strasse");
+  CHECK(folded("\ufeffＡb") == "ab");
+}
+
 TEST_CASE_METHOD(Reading, "Text is decoded") {
   const Texts classes{"café", "thé"};
   const std::string latin = "quantit\xe9,class\n1,caf\xe9\n2,th\xe9\n";
@@ -172,6 +250,9 @@ TEST_CASE_METHOD(Reading, "Compressed files are unpacked, within a limit") {
   const std::string packed = run({tool, "-c", "a", "b"}).out;
   CHECK(cells_of(csv(packed)) == Numbers{1, 2});
   CHECK_THROWS_WITH(csv(packed.substr(0, packed.size() - 9)), Contains("damaged or cut short"));
+  const Table strays = csv(packed + "\r\n");
+  CHECK(cells_of(strays) == Numbers{1, 2});
+  CHECK_THAT(notes_of(strays), Contains("stray bytes ignored after its end: 2"));
   if (tool != "gzip") return;
   write("zeros", std::string(1U << 20U, '0'));
   const std::string megabyte = run({tool, "-c", "zeros"}).out;
