@@ -1,5 +1,7 @@
 #include "config/syntax.hpp"
 
+#include <cleave/cells.hpp>
+
 #include <fmt/core.h>
 
 #include <charconv>
@@ -21,7 +23,7 @@ unsigned escaped_unit(std::string_view text) {
 }  // namespace
 
 std::string with_surrogates_joined(const std::string& text) {
-  if (!text.starts_with('{')) return text;
+  if (!trimmed(text).starts_with('{')) return text;
   std::string joined_text;
   for (std::string_view rest = text; !rest.empty();) {
     const unsigned high = escaped_unit(rest) - 0xD800;

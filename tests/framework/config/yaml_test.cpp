@@ -24,7 +24,7 @@ TEST_CASE_METHOD(Configs, "a config reads alike however it was saved") {
             .name == "é");
   CHECK(
       read(
-          R"({"name": "\ud83d\ude00 \\ud83d\\ude00", "datasets": {"d": "d.csv"}, "methods": {"m": "probe"}})")
+          R"( {"name": "\ud83d\ude00 \\ud83d\\ude00", "datasets": {"d": "d.csv"}, "methods": {"m": "probe"}})")
           .name == "\U0001F600 \\ud83d\\ude00");
 }
 
