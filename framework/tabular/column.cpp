@@ -26,6 +26,15 @@ void Column::for_each_run(const std::function<void(std::size_t, std::span<const 
   }
 }
 
+std::vector<double> Column::cells() const {
+  std::vector<double> all;
+  all.reserve(table->rows());
+  for_each_run([&](std::size_t /*first*/, std::span<const double> run) {
+    all.insert(all.end(), run.begin(), run.end());
+  });
+  return all;
+}
+
 std::string Column::title() const {
   if (!raw().name.empty()) return "column " + shown(raw().name);
   return table->columns.size() == 1 ? "the column" : fmt::format("column {}", index + 1);
@@ -45,6 +54,13 @@ void Column::refuse(std::size_t row, std::string_view problem, std::string_view 
 
 void Column::refuse(std::string_view problem, std::string_view remedy) const {
   throw InputError({table->file}, fmt::format("{} {}", title(), problem), remedy);
+}
+
+void refuse_stacked(std::span<const Column> columns, std::size_t row, std::string_view problem,
+                    std::string_view remedy) {
+  const Column* column = columns.data();
+  for (; row >= column->table->rows(); ++column) row -= column->table->rows();
+  column->refuse(row, problem, remedy);
 }
 
 std::vector<Column> as_spelled(const RawTablePtr& table, std::span<const std::size_t> columns) {
@@ -68,6 +84,12 @@ std::string some_of(std::span<const std::string> items) {
     list += (list.empty() ? "" : ", ") + item;
   }
   return items.size() > most ? fmt::format("{} and {} more", list, items.size() - most) : list;
+}
+
+std::string some_shown(std::span<const std::string> texts) {
+  std::vector<std::string> quoted(texts.size());
+  std::transform(texts.begin(), texts.end(), quoted.begin(), shown);
+  return some_of(quoted);
 }
 
 }  // namespace cleave::tabular

@@ -22,6 +22,8 @@ struct Column {
   // Calls visit(first row, cells) for consecutive runs of rows.
   void for_each_run(const std::function<void(std::size_t, std::span<const double>)>& visit) const;
 
+  std::vector<double> cells() const;
+
   // A NaN in a mapped file may have any bits, so they count only in a column that has words.
   bool is_word(double cell) const { return raw().has_words && Words::is_word(cell); }
   const std::string& word(double cell) const { return table->words[Words::index_of(cell)].word(cell); }
@@ -37,6 +39,10 @@ struct Column {
   [[noreturn]] void refuse(std::string_view problem, std::string_view remedy) const;
 };
 
+// Like Column::refuse, for a row among columns that were read one below the other.
+[[noreturn]] void refuse_stacked(std::span<const Column> columns, std::size_t row, std::string_view problem,
+                                 std::string_view remedy);
+
 // The columns with their numbers as the file spells them, where the reader can tell.
 std::vector<Column> as_spelled(const RawTablePtr& table, std::span<const std::size_t> columns);
 
@@ -48,5 +54,8 @@ std::string count_of(std::size_t count, std::string_view noun);
 
 // "a, b, c and 7 more".
 std::string some_of(std::span<const std::string> items);
+
+// "'a', 'b', 'c' and 7 more".
+std::string some_shown(std::span<const std::string> texts);
 
 }  // namespace cleave::tabular

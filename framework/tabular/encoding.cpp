@@ -12,7 +12,8 @@ namespace {
 constexpr std::size_t encoding_version = 1;
 
 // In the order of their enumerations.
-constexpr std::array role_names{"number", "text", "date", "label", "group", "fold", "left out"};
+constexpr std::array role_names{"number", "text", "date",   "label", "group",
+                                "fold",   "time", "weight", "per",   "left out"};
 constexpr std::array date_order_names{"auto", "day_first", "month_first"};
 
 [[noreturn]] void refuse_encoding() {
@@ -85,6 +86,17 @@ std::vector<std::string> Encoding::feature_names() const {
     if (use.has_missing_value) names.push_back(name(column) + "=(missing)");
   }
   return names;
+}
+
+std::vector<std::uint32_t> Encoding::value_features() const {
+  std::vector<std::uint32_t> found;
+  std::uint32_t feature = 0;
+  for (const ColumnUse& use : uses) {
+    for (std::size_t i = 0; i < use.features(); ++i, ++feature) {
+      if (use.role == Role::text) found.push_back(feature);
+    }
+  }
+  return found;
 }
 
 // Columns of numbers, which may be many, are not listed under "uses".

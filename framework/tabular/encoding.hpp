@@ -9,7 +9,7 @@
 
 namespace cleave::tabular {
 
-enum class Role : std::uint8_t { number, text, date, label, group, fold, left_out };
+enum class Role : std::uint8_t { number, text, date, label, group, fold, time, weight, per, left_out };
 
 // What became of one column of the training file.
 struct ColumnUse {
@@ -34,6 +34,7 @@ struct Encoding {
   std::optional<std::size_t> find(Role role) const;
   std::size_t features() const;
   std::vector<std::string> feature_names() const;
+  std::vector<std::uint32_t> value_features() const;  // those that stand for a text value
 };
 
 const char* role_name(Role role);

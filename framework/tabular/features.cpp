@@ -1,6 +1,6 @@
 #include "tabular/features.hpp"
 
-#include <cleave/dates.hpp>
+#include "tabular/calendar.hpp"
 #include "tabular/typing.hpp"
 
 #include <cleave/parallel.hpp>
@@ -49,21 +49,6 @@ std::vector<std::uint32_t> value_offsets(const Column& column, const Levels& fou
                                 column.title(), column.table->file, some_of(unseen)));
   }
   return offsets;
-}
-
-std::vector<double> level_days(const Column& column, const Levels& found, ColumnRules::DateOrder order) {
-  std::vector<double> days;
-  for (const Level& level : found.levels) {
-    const std::optional<double> day = parse_date(level.text, order);
-    if (!day) {
-      column.refuse(level.first_row,
-                    fmt::format("holds dates, but {} is not one, or not in their order", shown(level.text)),
-                    "write it as the others are written, or as in 2024-01-31");
-    }
-    days.push_back(*day);
-  }
-  days.push_back(missing_cell);
-  return days;
 }
 
 std::vector<Transfer> plan_transfers(const MatchedSheet& file, const Encoding& encoding,

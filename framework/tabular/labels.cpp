@@ -11,14 +11,6 @@
 namespace cleave::tabular {
 namespace {
 
-// Like Column::refuse, for a row among columns that were read one below the other.
-[[noreturn]] void refuse_stacked(std::span<const Column> columns, std::size_t row, std::string_view problem,
-                                 std::string_view remedy) {
-  const Column* column = columns.data();
-  for (; row >= column->table->rows(); ++column) row -= column->table->rows();
-  column->refuse(row, problem, remedy);
-}
-
 std::vector<Column> label_columns(std::span<const MatchedSheet> files, const Encoding& encoding) {
   std::vector<Column> columns;
   for (const MatchedSheet& file : files) {
@@ -94,22 +86,42 @@ void refuse_stray_label(std::span<const Column> columns, const Levels& labels) {
                      columns.front().skip_remedy(stray->first_row));
 }
 
+std::uint32_t named_class(const Column& column, std::span<const std::string> classes, const std::string& name,
+                          const char* parameter) {
+  const std::uint32_t level = ValueFinder(classes, true).find(name);
+  if (level != no_level) return level;
+  column.refuse(fmt::format("has no class {}, which `{}` names", shown(name), parameter),
+                "its classes are " + some_shown(classes));
+}
+
 // Rotates the positive class to the end, and gives each level's class.
 std::vector<ClassId> order_classes(const Column& column, const std::optional<std::string>& positive,
-                                   std::vector<std::string>& classes) {
-  std::vector<ClassId> class_of(classes.size());
+                                   Table& table) {
+  std::vector<ClassId> class_of(table.classes.size());
   std::iota(class_of.begin(), class_of.end(), 0);
   if (!positive) return class_of;
-  const std::uint32_t level = ValueFinder(classes, true).find(*positive);
-  if (level == no_level) {
-    std::vector<std::string> quoted(classes.size());
-    std::transform(classes.begin(), classes.end(), quoted.begin(), shown);
-    column.refuse(fmt::format("has no class {}, which `positive` names", shown(*positive)),
-                  "its classes are " + some_of(quoted));
-  }
-  std::rotate(classes.begin() + level, classes.begin() + level + 1, classes.end());
+  const std::uint32_t level = named_class(column, table.classes, *positive, "positive");
+  table.positive_rank = static_cast<ClassId>(level);
+  std::rotate(table.classes.begin() + level, table.classes.begin() + level + 1, table.classes.end());
   std::rotate(class_of.begin() + level, class_of.end() - 1, class_of.end());
   return class_of;
+}
+
+std::vector<double> cost_matrix(const Column& column, std::span<const std::string> classes,
+                                std::span<const ColumnRules::Cost> given) {
+  if (given.empty()) return {};
+  const std::size_t count = classes.size();
+  if (count > max_matrix_side) column.refuse("has too many classes for `costs`", "leave `costs` out");
+  std::vector<double> costs(count * count, 1);
+  for (std::size_t k = 0; k < count; ++k) costs[k * count + k] = 0;
+  for (const ColumnRules::Cost& entry : given) {
+    const std::size_t truth = named_class(column, classes, entry.truth, "costs");
+    if (entry.predicted)
+      costs[truth * count + named_class(column, classes, *entry.predicted, "costs")] = entry.cost;
+    for (std::size_t k = 0; !entry.predicted && k < count; ++k)
+      costs[truth * count + k] = k == truth ? 0 : entry.cost;
+  }
+  return costs;
 }
 
 void check_test_classes(std::span<const Column> columns, const Levels& labels, Table& table) {
@@ -147,7 +159,10 @@ std::optional<Column> MatchedSheet::describing(Role role, const Encoding& encodi
     return sheet.column(*sources[*column]);
   }
   const RawTable& raw = sheet.raw();
-  const RawTablePtr& beside = role == Role::label ? raw.labels : role == Role::group ? raw.groups : raw.folds;
+  const RawTablePtr beside = role == Role::label   ? raw.labels
+                             : role == Role::group ? raw.groups
+                             : role == Role::fold  ? raw.folds
+                                                   : nullptr;
   return beside ? std::optional(Column{beside, 0}) : std::nullopt;
 }
 
@@ -174,7 +189,7 @@ void read_classes(std::span<MatchedSheet> files, const Encoding& encoding, const
   check_test_classes(columns, labels, table);
 
   table.classes = labels.texts();
-  const std::vector<ClassId> class_of = order_classes(columns.front(), rules.positive, table.classes);
+  const std::vector<ClassId> class_of = order_classes(columns.front(), rules.positive, table);
   table.labels.resize(labels.codes.size());
   std::transform(labels.codes.begin(), labels.codes.end(), table.labels.begin(),
                  [&](std::uint32_t level) { return class_of[level]; });
@@ -186,36 +201,8 @@ void read_classes(std::span<MatchedSheet> files, const Encoding& encoding, const
   }
 }
 
-Factor read_factor(std::span<const MatchedSheet> files, const Encoding& encoding, Role role) {
-  std::vector<Column> columns;
-  std::vector<RowId> kept;
-  std::size_t raw_rows = 0;
-  for (const MatchedSheet& file : files) {
-    const std::optional<Column> column = file.describing(role, encoding);
-    if (!column) break;
-    columns.push_back(*column);
-    for (std::size_t row = 0; row < file.sheet.rows(); ++row)
-      kept.push_back(static_cast<RowId>(raw_rows + file.sheet.raw_row(row)));
-    raw_rows += column->table->rows();
-  }
-  if (columns.empty()) return {};
-  Levels values = read_spelled_levels(columns);
-  if (kept.size() < raw_rows) keep_rows(values, kept);
-  const auto gap = std::find(values.codes.begin(), values.codes.end(), no_level);
-  if (gap != values.codes.end()) {
-    refuse_stacked(columns, kept[static_cast<std::size_t>(gap - values.codes.begin())],
-                   fmt::format("gives each row's {}, but this cell is missing", role_name(role)),
-                   "fill it in, or delete the row");
-  }
-  // A subject typed in two ways is still one subject, and taking two for one leaks nothing.
-  if (!values.numeric && encoding.accept_lookalikes) merge_lookalikes(values);
-  Factor factor{values.texts(), std::move(values.codes)};
-  if (columns.size() < files.size()) {
-    factor.codes.resize(factor.codes.size() + files.back().sheet.rows(),
-                        static_cast<std::uint32_t>(factor.levels.size()));
-    factor.levels.emplace_back("(test)");
-  }
-  return factor;
+void read_costs(const MatchedSheet& file, const Encoding& encoding, const ColumnRules& rules, Table& table) {
+  table.costs = cost_matrix(label_columns({&file, 1}, encoding).front(), table.classes, rules.costs);
 }
 
 std::vector<ClassId> read_known_labels(const MatchedSheet& file, const Encoding& encoding,

@@ -1,6 +1,6 @@
 #pragma once
 
-// The columns that describe rows: labels, groups and folds.
+// The column of classes.
 
 #include "tabular/naming.hpp"
 #include "tabular/sheet.hpp"
@@ -17,7 +17,7 @@ struct MatchedSheet {
   Sheet sheet;
   Sources sources;
 
-  // The column with the role of label, group or fold, be it in the table or beside it.
+  // The column with a role that gives no features, be it in the table or beside it.
   std::optional<Column> describing(Role role, const Encoding& encoding) const;
 };
 
@@ -28,7 +28,8 @@ struct MatchedSheet {
 void read_classes(std::span<MatchedSheet> files, const Encoding& encoding, const ColumnRules& rules,
                   bool is_categorical, Table& table);
 
-Factor read_factor(std::span<const MatchedSheet> files, const Encoding& encoding, Role role);
+// Fills in the table's costs, once its classes are known. Refuses a cost for a class that it does not have.
+void read_costs(const MatchedSheet& file, const Encoding& encoding, const ColumnRules& rules, Table& table);
 
 // Each row's class among those of the training data, or no_class; nothing if the file has no labels.
 // Refuses a column that only its position makes the label, if it hardly holds those classes.

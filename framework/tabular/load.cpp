@@ -2,6 +2,7 @@
 
 #include "tabular/features.hpp"
 #include "tabular/labels.hpp"
+#include "tabular/row_roles.hpp"
 #include "tabular/typing.hpp"
 
 #include <fmt/core.h>
@@ -34,9 +35,7 @@ void note_uses(const Sheet& sheet, const Encoding& encoding, std::vector<std::st
   std::map<std::string, std::vector<std::string>> columns_by_fate;
   for (std::size_t j = 0; j < encoding.uses.size(); ++j) {
     const ColumnUse& use = encoding.uses[j];
-    if (use.role == Role::number || use.role == Role::label || use.role == Role::group ||
-        use.role == Role::fold)
-      continue;
+    if (use.role != Role::text && use.role != Role::date && use.role != Role::left_out) continue;
     const std::string fate = use.role == Role::text   ? "one 0/1 feature per value"
                              : use.role == Role::date ? "read as days since 1970"
                                                       : fmt::format("left out ({})", use.reason);
@@ -60,34 +59,6 @@ void note_unlabelled(std::span<const MatchedSheet> files, Table& table) {
   for (const MatchedSheet& file : files) unlabelled += file.sheet.raw().rows() - file.sheet.rows();
   if (unlabelled > 0)
     table.notes.push_back(fmt::format("left out {} without a label", count_of(unlabelled, "row")));
-}
-
-void note_shared_groups(Table& table) {
-  if (table.groups.empty() || table.test_rows == 0) return;
-  const auto first_test = table.groups.codes.end() - static_cast<std::ptrdiff_t>(table.test_rows);
-  std::vector<bool> trained(table.groups.levels.size());
-  std::for_each(table.groups.codes.begin(), first_test, [&](std::uint32_t group) { trained[group] = true; });
-  const auto shared = std::count_if(first_test, table.groups.codes.end(),
-                                    [&](std::uint32_t group) { return trained[group]; });
-  if (shared == 0) return;
-  table.notes.push_back(fmt::format("the groups of {} also have training rows",
-                                    count_of(static_cast<std::size_t>(shared), "test row")));
-}
-
-void note_divided_groups(Table& table) {
-  if (table.groups.empty() || table.folds.empty()) return;
-  std::vector<std::uint32_t> fold_of(table.groups.levels.size(), no_level);
-  std::vector<bool> divided(fold_of.size());
-  for (std::size_t row = 0; row < table.labels.size() - table.test_rows; ++row) {
-    const std::uint32_t group = table.groups.codes[row];
-    if (fold_of[group] == no_level) fold_of[group] = table.folds.codes[row];
-    if (fold_of[group] != table.folds.codes[row]) divided[group] = true;
-  }
-  const auto count = static_cast<std::size_t>(std::count(divided.begin(), divided.end(), true));
-  if (count == 0) return;
-  table.notes.push_back(fmt::format(
-      "the rows of {} lie in several folds, so `predefined` validation trains and tests on the same group",
-      count_of(count, "group")));
 }
 
 }  // namespace
@@ -119,13 +90,12 @@ Loaded load(const Dataset& dataset) {
     read_classes(files, encoding, rules, label_is_categorical, table);
     read_text_like(test, encoding);
   }
-  table.groups = read_factor(files, encoding, Role::group);
-  table.folds = read_factor(files, encoding, Role::fold);
+  read_costs(files.front(), encoding, rules, table);
   note_unlabelled(files, table);
-  note_shared_groups(table);
-  note_divided_groups(table);
+  read_row_roles(files, encoding, rules, table);
   table.values = encode_features(files, encoding, table.notes);
   table.feature_names = encoding.feature_names();
+  table.value_features = encoding.value_features();
   encoding.classes = table.classes;
   table.encoding = save_encoding(encoding);
   return {std::move(table), std::move(encoding)};
@@ -135,7 +105,13 @@ Loaded load(const Dataset& dataset) {
 
 namespace cleave {
 
-Table load_table(const Dataset& dataset) { return tabular::load(dataset).table; }
+std::vector<NamedTable> load_tables(const Dataset& dataset, const FileOpener& open) {
+  std::vector<NamedTable> tables;
+  tables.push_back({"", "", load_table(dataset, open)});
+  return tables;
+}
+
+Table load_table(const Dataset& dataset, const FileOpener& /*open*/) { return tabular::load(dataset).table; }
 
 Table load_table_like(const Dataset& dataset, const Value& encoding) {
   using namespace tabular;

@@ -19,8 +19,18 @@ Loaded load(const Dataset& dataset);
 
 namespace cleave {
 
-// Reads a dataset and applies the rules for columns and labels. Throws InputError.
-Table load_table(const Dataset& dataset);
+struct NamedTable {
+  std::string column;  // that `per` names; empty without it
+  std::string value;
+  Table table;
+};
+
+// Reads a dataset and applies the rules for columns and labels: one table, or one for each value of `per`.
+// `open` reads the table that `join` names. Throws InputError.
+std::vector<NamedTable> load_tables(const Dataset& dataset, const FileOpener& open = {});
+
+// The same for a dataset without `per`.
+Table load_table(const Dataset& dataset, const FileOpener& open = {});
 
 // Reads rows to predict, matching columns to those of the table whose `encoding` is given. Every data row
 // is kept. `labels` is empty if the file has no label column, and holds no_class for an unknown label.

@@ -40,9 +40,7 @@ std::string list_columns(const Sheet& sheet, const std::string& sought) {
     return fmt::format("the file has no header, so name a column by its number, from 1 to {}", sheet.width());
   }
   const std::string nearest = suggestion(sought, sheet.names());
-  std::vector<std::string> quoted(sheet.width());
-  std::transform(sheet.names().begin(), sheet.names().end(), quoted.begin(), shown);
-  return nearest.empty() ? "its columns are " + some_of(quoted) : nearest;
+  return nearest.empty() ? "its columns are " + some_shown(sheet.names()) : nearest;
 }
 
 class RuleResolver {
@@ -164,6 +162,9 @@ std::vector<Wish> resolve_rules(const Sheet& sheet, const ColumnRules& rules) {
   if (rules.label) resolver.assign(*rules.label, Role::label, "label");
   if (rules.group) resolver.assign(*rules.group, Role::group, "group");
   if (rules.fold) resolver.assign(*rules.fold, Role::fold, "fold");
+  if (rules.time) resolver.assign(*rules.time, Role::time, "time");
+  if (rules.weight) resolver.assign(*rules.weight, Role::weight, "weight");
+  if (rules.per) resolver.assign(*rules.per, Role::per, "per");
   for (const std::string& name : rules.drop) resolver.assign(name, Role::left_out, "drop");
   for (const std::string& name : rules.keep) resolver.wish_for(name, "keep").keep = true;
   for (const std::string& name : rules.categorical) resolver.wish_for(name, "categorical").categorical = true;

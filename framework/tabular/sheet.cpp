@@ -49,11 +49,7 @@ Sheet::Sheet(RawTable table) {
 }
 
 std::vector<double> Sheet::cells(std::size_t index) const {
-  std::vector<double> all;
-  all.reserve(table_->rows());
-  column(index).for_each_run([&](std::size_t /*first*/, std::span<const double> run) {
-    all.insert(all.end(), run.begin(), run.end());
-  });
+  std::vector<double> all = column(index).cells();
   for (std::size_t row = 0; kept_ && row < rows(); ++row) all[row] = all[raw_row(row)];
   all.resize(rows());
   return all;

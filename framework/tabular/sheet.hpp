@@ -26,6 +26,7 @@ class Sheet {
   std::size_t rows() const { return kept_ ? kept_->size() : table_->rows(); }
   bool has_all_rows() const { return !kept_; }
   RowId raw_row(std::size_t row) const { return kept_ ? (*kept_)[row] : static_cast<RowId>(row); }
+  std::span<const RowId> raw_rows() const { return *kept_; }  // unless it has all rows
   void keep_only(std::vector<RowId> raw_rows) { kept_ = std::move(raw_rows); }
 
   // A column's cells in the rows in use.

@@ -1,6 +1,6 @@
 #include "tabular/typing.hpp"
 
-#include <cleave/dates.hpp>
+#include "tabular/calendar.hpp"
 #include "tabular/suspects.hpp"
 
 #include <cleave/parallel.hpp>
@@ -13,7 +13,6 @@
 namespace cleave::tabular {
 namespace {
 
-using DateOrder = ColumnRules::DateOrder;
 using Declared = RawColumn::Declared;
 
 ColumnUse left_out(const char* reason) { return {.role = Role::left_out, .reason = reason}; }
@@ -118,8 +117,10 @@ class Typist {
     const Declared declared = sheet_.raw().columns[j].declared;
     if (!wishes_[j].categorical) {
       if (declared == Declared::date || (declared == Declared::nothing && is_mostly_dates(values))) {
-        return wishes_[j].keep ? ColumnUse{.role = Role::date, .date_order = date_order(j)}
-                               : left_out(date_reason);
+        return wishes_[j].keep
+                   ? ColumnUse{.role = Role::date,
+                               .date_order = settle_date_order(sheet_.column(j), values, rules_.date_order)}
+                   : left_out(date_reason);
       }
       if (declared == Declared::nothing) refuse_disguised_numbers(j);
       if (!wishes_[j].keep && is_text_identifier(values)) {
@@ -157,23 +158,6 @@ class Typist {
             "looks like a subject's name: each of its {} values, such as {}, occurs in one class only",
             values.levels.size(), shown(values.levels.front().text)),
         "name it under `group` so that no split divides a subject, under `drop`, or under `keep` to use it");
-  }
-
-  DateOrder date_order(std::size_t j) const {
-    if (rules_.date_order != DateOrder::detect) return rules_.date_order;
-    const Level* ambiguous = nullptr;
-    for (const Level& level : sheet_.text(j).levels) {
-      const std::optional<double> day_first = parse_date(level.text, DateOrder::day_first);
-      const std::optional<double> month_first = parse_date(level.text, DateOrder::month_first);
-      if (day_first.has_value() != month_first.has_value())
-        return day_first ? DateOrder::day_first : DateOrder::month_first;
-      if (day_first && !parse_date(level.text, DateOrder::detect)) ambiguous = &level;
-    }
-    if (ambiguous == nullptr) return DateOrder::detect;
-    sheet_.column(j).refuse(ambiguous->first_row,
-                            fmt::format("has {}, and no date shows whether the day or the month comes first",
-                                        shown(ambiguous->text)),
-                            "set `date_order` to day_first or month_first");
   }
 
   static constexpr const char* date_reason = "dates or times, which `keep` turns into one number";

@@ -5,6 +5,8 @@
 #include <cleave/raw_table.hpp>
 
 #include <filesystem>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,16 +17,37 @@ namespace cleave {
 struct ColumnRules {
   enum class LetterCase { refuse, merge, distinct };
   enum class DateOrder { detect, day_first, month_first };
+  enum class Duplicates { detect, together, independent };
+
+  // A second table, which describes the rows of the first.
+  struct Join {
+    std::filesystem::path path;
+    std::optional<std::string> key{};
+    std::vector<std::string> settings{};  // for its reader, as KEY=VALUE
+  };
+
+  struct Cost {
+    std::string truth;
+    std::optional<std::string> predicted;  // any other class, if not given
+    double cost = 0;
+  };
 
   std::optional<std::string> label{};
   std::optional<std::string> positive{};
   std::optional<std::string> group{};
   std::optional<std::string> fold{};
+  std::optional<std::string> time{};
+  std::optional<std::string> weight{};
+  std::optional<std::string> per{};
   std::vector<std::string> drop{};
   std::vector<std::string> keep{};
   std::vector<std::string> categorical{};
   LetterCase letter_case = LetterCase::refuse;
   DateOrder date_order = DateOrder::detect;
+  Duplicates duplicates = Duplicates::detect;
+  bool transpose = false;
+  std::optional<Join> join{};
+  std::vector<Cost> costs{};
 };
 
 // Declares a parameter for each of the rules.
@@ -57,6 +80,10 @@ class Dataset {
   ColumnRules rules_;
 };
 
+// Gives the dataset in a file, by its ending and KEY=VALUE settings. It is how `join` reaches another format.
+using FileOpener =
+    std::function<std::unique_ptr<Dataset>(const std::filesystem::path&, const std::vector<std::string>&)>;
+
 // A dataset in a file. Its constructor declares `path`, `test` and the column rules, so a new format is:
 //
 //   struct Pipes : cleave::FileDataset {
@@ -81,6 +108,7 @@ class FileDataset : public Dataset {
   std::optional<RawTable> read_test(const Precedent& training) const override;
 
  protected:
+  const std::filesystem::path& data_path() const { return path_; }
   const std::filesystem::path& test_path() const { return test_path_; }  // empty if there is none
 
  private:

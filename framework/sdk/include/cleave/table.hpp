@@ -25,12 +25,13 @@ struct Table {
   std::vector<std::string> feature_names;
   std::vector<std::string> classes;  // at least two, each with a row; the positive class is last
   std::vector<ClassId> labels;
-  Factor groups;                   // what no split divides: the `group` column, joined by copies
-  bool groups_are_copies = false;  // there is no `group` column
+  std::optional<ClassId> positive_rank;  // where `positive` took the last class from
+  Factor groups;                         // what no split divides: the `group` column, joined by copies
+  bool groups_are_copies = false;        // there is no `group` column
   Factor folds;
   std::optional<std::uint32_t> untested_fold;  // the level `train` or -1
-  std::size_t copied_test_rows =
-      0;                        // under `folds` or a test file: those that copy one of their training rows
+  // Under `folds` or a test file: the test rows that copy one of their training rows.
+  std::size_t copied_test_rows = 0;
   std::vector<double> times;    // empty without a `time` column
   bool in_series = false;       // neighbouring rows resemble each other, as a signal's windows do
   std::vector<double> weights;  // empty without a `weight` column
@@ -43,6 +44,11 @@ struct Table {
   std::vector<std::string> notes;          // what was detected, filled in or left out
 
   std::size_t rows() const { return labels.size(); }
+  // A class's place had there been no `positive`.
+  ClassId text_rank(ClassId label) const {
+    if (!positive_rank || label < *positive_rank) return label;
+    return static_cast<std::size_t>(label) + 1 == classes.size() ? *positive_rank : label + 1;
+  }
   std::uint32_t row_number(RowId row) const { return row_numbers.empty() ? row + 1 : row_numbers[row]; }
 };
 
