@@ -22,9 +22,13 @@ Measured precision(const Outcomes& outcomes);
 Measured f1(const Outcomes& outcomes);
 Measured reject_rate(const Outcomes& outcomes);
 Measured accepted_accuracy(const Outcomes& outcomes);
+Measured cost(const Outcomes& outcomes);
 
-// From the scores.
-Measured roc_auc(const Outcomes& outcomes);
+// From the order of the scores within each fold.
+Measured roc_auc(std::span<const Outcomes> folds);
+Measured average_precision(std::span<const Outcomes> folds);
+
+// From the probabilities.
 Measured log_loss(const Outcomes& outcomes);
 Measured brier(const Outcomes& outcomes);
 
