@@ -5,9 +5,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <limits>
-#include <numeric>
-#include <stdexcept>
 
 namespace cleave::nearest {
 namespace {
@@ -68,40 +65,33 @@ struct NeighborTree::Builder {
 // Each query first looks in its own leaf, and then in every other cell that could hold a nearer row.
 class NeighborTree::Search {
  public:
-  Search(const NeighborTree& tree, const double* queries, std::size_t count, std::size_t k)
+  Search(const NeighborTree& tree, const double* queries, std::span<Neighbors> found)
       : tree_(tree),
         queries_(queries),
-        k_(k),
-        heaps_(count * k, {std::numeric_limits<double>::max(), no_class}),
-        home_(count),
+        found_(found),
+        home_(found.size()),
         levels_(std::bit_width(tree.points_.panels()) + 1),
-        distances_(count * leaf_size) {
-    for (std::size_t q = 0; q < count; ++q) {
-      home_[q] = tree.points_.panels();
+        distances_(found.size() * leaf_size) {}
+
+  void run() {
+    for (std::size_t q = 0; q < found_.size(); ++q) {
+      home_[q] = tree_.points_.panels();
       const std::size_t leaf = leaf_of(q);
       scan(leaf, {{q, 0}});
       home_[q] = leaf;
       levels_[0].push_back({q, 0});
     }
-    visit(0, tree.points_.panels(), 0);
-  }
-
-  void write_classes(ClassId* out) const {
-    for (const Neighbor& neighbor : heaps_) {
-      if (neighbor.second == no_class) throw std::runtime_error("a distance between rows is not finite");
-      *out++ = neighbor.second;
-    }
+    visit(0, tree_.points_.panels(), 0);
   }
 
  private:
-  using Neighbor = std::pair<double, ClassId>;
   struct Visitor {
     std::size_t query;
     double bound;  // the squared distance to the cell
   };
 
   const double* query(std::size_t q) const { return queries_ + q * tree_.points_.features(); }
-  double radius(std::size_t q) const { return heaps_[q * k_].first; }
+  double radius(std::size_t q) const { return found_[q].radius(); }
 
   std::size_t leaf_of(std::size_t q) const {
     std::size_t first = 0;
@@ -153,30 +143,27 @@ class NeighborTree::Search {
   }
 
   void admit(std::size_t q, std::size_t leaf, const double* distances) {
-    Neighbor* const heap = &heaps_[q * k_];
     const std::size_t count = std::min(leaf_size, tree_.points_.size() - leaf * leaf_size);
     for (std::size_t i = 0; i < count; ++i) {
-      if (!(distances[i] <= heap->first)) continue;
-      const Neighbor candidate{distances[i], tree_.labels_[leaf * leaf_size + i]};
-      if (!(candidate < *heap)) continue;
-      std::pop_heap(heap, heap + k_);
-      heap[k_ - 1] = candidate;
-      std::push_heap(heap, heap + k_);
+      if (distances[i] <= radius(q))
+        found_[q].offer(distances[i], tree_.voters(), tree_.voter_of_point_[leaf * leaf_size + i]);
     }
   }
 
   const NeighborTree& tree_;
   const double* queries_;
-  std::size_t k_;
-  std::vector<Neighbor> heaps_;  // k for each query, the farthest first
+  std::span<Neighbors> found_;
   std::vector<std::size_t> home_;
   std::vector<std::vector<Visitor>> levels_;  // the queries in the cell being visited at each depth
   std::vector<const double*> starts_;
   std::vector<double> distances_;
 };
 
-NeighborTree::NeighborTree(const arma::mat& rows, const std::vector<ClassId>& labels)
-    : points_(rows.n_cols, rows.n_rows), splits_(points_.panels()) {
+NeighborTree::NeighborTree(Voters all)
+    : NeighborIndex(std::move(all)),
+      points_(voters().rows.n_cols, voters().rows.n_rows),
+      splits_(points_.panels()) {
+  const arma::mat& rows = voters().rows;
   Builder builder{.rows = rows,
                   .splits = splits_,
                   .order = {},
@@ -185,21 +172,13 @@ NeighborTree::NeighborTree(const arma::mat& rows, const std::vector<ClassId>& la
   for (std::uint32_t row = 0; row < rows.n_cols; ++row) builder.order.emplace_back(0, row);
   builder.divide(0, points_.panels());
   for (const auto& entry : builder.order) {
-    points_.set(labels_.size(), rows.colptr(entry.second));
-    labels_.push_back(labels[entry.second]);
+    points_.set(voter_of_point_.size(), rows.colptr(entry.second));
+    voter_of_point_.push_back(entry.second);
   }
 }
 
-std::vector<ClassId> NeighborTree::nearest_classes(const arma::mat& queries, std::size_t k) const {
-  constexpr std::size_t group = 96;
-  std::vector<ClassId> classes(queries.n_cols * k);
-  parallel_for((queries.n_cols + group - 1) / group, [&](std::size_t g) {
-    const std::size_t first = g * group;
-    const Search search(*this, queries.colptr(first), std::min<std::size_t>(group, queries.n_cols - first),
-                        k);
-    search.write_classes(&classes[first * k]);
-  });
-  return classes;
+void NeighborTree::search(const double* queries, std::span<Neighbors> found) const {
+  Search(*this, queries, found).run();
 }
 
 }  // namespace cleave::nearest

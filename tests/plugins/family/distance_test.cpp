@@ -14,10 +14,12 @@ arma::mat plain_votes(const Data& data, const arma::mat& queries, std::size_t k)
   arma::mat votes(data.shape().classes, queries.n_cols);
   for (std::size_t q = 0; q < queries.n_cols; ++q) {
     const arma::rowvec distances = arma::sum(arma::square(data.rows.each_col() - queries.col(q)), 0);
-    std::vector<std::pair<double, ClassId>> order;
-    for (std::size_t i = 0; i < distances.n_elem; ++i) order.emplace_back(distances(i), data.labels[i]);
-    std::partial_sort(order.data(), order.data() + k, order.data() + order.size());
-    for (std::size_t i = 0; i < k; ++i) ++votes(order[i].second, q);
+    const double last = arma::rowvec(arma::sort(distances))(k - 1);
+    const double share = static_cast<double>(k - arma::accu(distances < last)) /
+                         static_cast<double>(arma::accu(distances == last));
+    for (std::size_t i = 0; i < distances.n_elem; ++i) {
+      if (distances(i) <= last) votes(data.labels[i], q) += distances(i) < last ? 1 : share;
+    }
   }
   return votes / static_cast<double>(k);
 }
@@ -59,7 +61,46 @@ TEST_CASE("nearest_neighbor agrees with a full search, ties included") {
     queries = arma::round(queries);
   }
   const ModelPtr model = fit("{nearest_neighbor: {k: " + std::to_string(k) + "}}", data);
-  CHECK(largest_gap(model->scores(queries), plain_votes(data, queries, k)) == 0);
+  CHECK(largest_gap(model->scores(queries), plain_votes(data, queries, k)) < 1e-14);
+}
+
+TEST_CASE("single precision loses no neighbour, whatever the scale") {
+  Data data = blobs(2200, 14, 3, 1);
+  arma::mat queries = blobs(20, 14, 3, 2).rows;
+  // Two far clusters, within which single precision sees no difference.
+  const double apart = GENERATE(0.0, 1e7);
+  data.rows.head_cols(1100) += apart;
+  queries.head_cols(10) += apart;
+  const double unit = GENERATE(1e-100, 1.0, 1e100);
+  data.rows *= unit;
+  queries *= unit;
+  const ModelPtr model = fit("{nearest_neighbor: {k: 3}}", data);
+  CHECK(largest_gap(model->scores(queries), plain_votes(data, queries, 3)) < 1e-14);
+}
+
+TEST_CASE("neighbours that rounding sets apart are still tied") {
+  const Data data{arma::rowvec{0.1, 0.3, 0.9}, {0, 1, 1}};
+  CHECK(largest_gap(fit("nearest_neighbor", data)->scores(arma::vec{0.2}), arma::vec{0.5, 0.5}) == 0);
+}
+
+TEST_CASE("one search gives the votes for each k") {
+  Data data = blobs(300, GENERATE(2, 20), 3, 1);
+  data.rows = arma::round(data.rows);
+  const Value::List ks = bare_classifier("nearest_neighbor")->candidates("k", data.sample());
+  CHECK(Value(ks).to_string() == "[25, 17, 13, 9, 7, 5, 3, 1]");
+  std::vector<std::unique_ptr<Classifier>> owned;
+  std::vector<const Classifier*> settings;
+  for (const Value& k : ks)
+    settings.push_back(
+        owned.emplace_back(bare_classifier("{nearest_neighbor: {k: " + k.to_string() + "}}")).get());
+  const std::vector<ModelPtr> models = settings.front()->fit_each(data.sample(), settings);
+  REQUIRE(models.size() == ks.size());
+  for (std::size_t i = 0; i < ks.size(); ++i) {
+    for (const std::uint64_t seed : {2, 3}) {
+      const arma::mat queries = arma::round(blobs(15, data.rows.n_rows, 3, seed).rows);
+      CHECK(largest_gap(models[i]->scores(queries), plain_votes(data, queries, ks[i].count())) < 1e-14);
+    }
+  }
 }
 
 TEST_CASE("nearest_mean picks the closest mean, even beside an outlier") {
