@@ -54,7 +54,8 @@ void Epochs::visit(Sweep& sweep) {
     const auto positions = std::span(order_).subspan(first, std::min(rows.size(), order_.size() - first));
     if (!copied_) rows_.gather(sample_, positions);
     for (std::size_t i = 0; i < positions.size(); ++i) rows[i] = rows_[copied_ ? positions[i] : i];
-    sweep_rows(sweep, rows.data(), positions, sample_.labels().data());
+    sweep_rows(sweep, rows.data(), positions, sample_.labels().data(),
+               sample_.is_weighted() ? sample_.weights().memptr() : nullptr);
   }
 }
 

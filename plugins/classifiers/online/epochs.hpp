@@ -43,6 +43,8 @@ arma::mat function_columns(const Functions& functions, std::size_t first, std::s
 // Throws if a weight is not finite.
 ModelPtr model_of_columns(const arma::mat& columns, const Sample& sample);
 
+inline Capabilities online_capabilities() { return {.weights = true, .depends_on_order = true}; }
+
 void add_perceptrons(Registrar& registry);
 void add_widrow_hoff(Registrar& registry);
 

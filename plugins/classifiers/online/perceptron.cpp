@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
+#include <cmath>
 
 namespace cleave::online {
 namespace {
@@ -62,7 +62,7 @@ struct Unit {
   std::size_t corrections = 0;
   std::size_t last_errors = 0;
   arma::mat pocket{};
-  std::size_t pocket_errors = std::numeric_limits<std::size_t>::max();
+  double pocket_errors = HUGE_VAL;  // their weight
 };
 
 // Trains a function for each class from `first_class` on, until each unit has an epoch without an error.
@@ -161,7 +161,7 @@ class ErrorCorrection {
                    .active = sweep_.active};
     epochs_.visit(counting);
     for (Unit& unit : units_) {
-      const std::size_t errors = counting.tallies[unit.first].errors;
+      const double errors = counting.tallies[unit.first].loss;
       if (unit.epochs < epochs_.count() || errors > unit.pocket_errors) continue;
       unit.pocket_errors = errors;
       unit.pocket = function_columns(functions_, unit.first, unit.width);
@@ -182,8 +182,7 @@ class ErrorCorrection {
     model->record("converged", unit.converged ? "yes" : "no");
     model->record("corrections", static_cast<double>(unit.corrections));
     model->record("last_epoch_errors", static_cast<double>(unit.last_errors));
-    if (settings_.keep == Keep::pocket)
-      model->record("pocket_errors", static_cast<double>(unit.pocket_errors));
+    if (settings_.keep == Keep::pocket) model->record("pocket_errors", unit.pocket_errors);
     if (!unit.converged) {
       model->attention(fmt::format("the training classes were not separated in {} epochs", settings_.epochs));
     } else if (unit.last_errors > 0) {
@@ -238,9 +237,11 @@ class LinearMachine : public Classifier {
 }  // namespace
 
 void add_perceptrons(Registrar& registry) {
-  registry.add<Perceptron>("perceptron", "Rosenblatt's rule: adds each misclassified row to the weights");
+  registry.add<Perceptron>("perceptron", "Rosenblatt's rule: adds each misclassified row to the weights",
+                           online_capabilities());
   registry.add<LinearMachine>("linear_machine",
-                              "The perceptron rule for all classes at once, with no undecided region");
+                              "The perceptron rule for all classes at once, with no undecided region",
+                              online_capabilities());
 }
 
 }  // namespace cleave::online

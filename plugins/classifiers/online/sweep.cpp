@@ -14,6 +14,7 @@ struct RowBatch {
   const double* const* rows;
   std::span<const std::uint32_t> positions;
   const ClassId* labels;
+  const double* row_weights;
 };
 
 // An active function, with all that the loop needs of it in one place.
@@ -44,6 +45,7 @@ class Tile {
   [[gnu::always_inline]] void score_rows(const RowBatch& batch, std::size_t first) {
     count = std::min(Rows, batch.positions.size() - first);
     positions_ = &batch.positions[first];
+    row_weights_ = batch.row_weights;
 #pragma GCC unroll 4
     for (std::size_t r = 0; r < Rows; ++r) {
       rows_[r] = batch.rows[first + std::min(r, count - 1)];
@@ -64,8 +66,17 @@ class Tile {
     return std::copysign(1.0, 0.5 - std::abs(slots[s].label - labels[r]));  // 1 if equal, with no branch
   }
 
+  [[gnu::always_inline]] double row_weight(std::size_t r) const {
+    return row_weights_ == nullptr ? 1 : row_weights_[positions_[r]];
+  }
+  [[gnu::always_inline]] void count_error(std::size_t s, std::size_t r) {
+    ++slots[s].tally->errors;
+    slots[s].tally->loss += row_weight(r);
+  }
+
   [[gnu::always_inline]] void correct(std::size_t s, std::size_t r, double amount) {
     if (sweep_.corrected == nullptr) return;
+    amount *= row_weight(r);
     const std::size_t f = slots[s].function;
     add(*sweep_.corrected, f, r, amount);
     if (Rows > 1 && sweep_.corrected == sweep_.scored) score<1>(s);
@@ -95,6 +106,7 @@ class Tile {
   std::vector<double> products_;
   const double* rows_[Rows] = {};
   const std::uint32_t* positions_ = nullptr;
+  const double* row_weights_ = nullptr;
 };
 
 // A row is an error when t g(x) <= margin, and then adds rate t x. The functions are independent, so each
@@ -130,7 +142,7 @@ struct PerceptronRule {
     for (std::size_t next = 0; next < end; ++next) {
       const std::size_t s = queue[next].first;
       const auto r = static_cast<std::size_t>(std::countr_zero(queue[next].second));
-      ++tile.slots[s].tally->errors;
+      tile.count_error(s, r);
       tile.correct(s, r, sweep.rate * tile.target(s, r));
       enqueue(s, errors(tile, s, sweep.margin) & all_rows & (~1U << r));
     }
@@ -156,7 +168,7 @@ struct MachineRule {
       for (std::size_t s = 0; s < tile.slots.size(); ++s) {
         if (s != own && tile.g(s, r) + sweep.margin >= to_beat) tile.correct(s, r, -sweep.rate);
       }
-      ++tile.slots[0].tally->errors;
+      tile.count_error(0, r);
       tile.correct(own, r, sweep.rate);
     }
   }
@@ -172,7 +184,7 @@ struct WidrowHoffRule {
         sweep.divides_rate_by_step ? sweep.rate / static_cast<double>(sweep.steps + 1) : sweep.rate;
     for (std::size_t s = 0; s < tile.slots.size(); ++s) {
       const double residual = tile.target(s, 0) - tile.g(s, 0);
-      tile.slots[s].tally->loss += residual * residual;
+      tile.slots[s].tally->loss += tile.row_weight(0) * residual * residual;
       tile.correct(s, 0, rate * residual);
     }
   }
@@ -220,8 +232,8 @@ CLEAVE_VECTORIZED void sweep_batch(Sweep& sweep, const RowBatch& batch) {
 }  // namespace
 
 void sweep_rows(Sweep& sweep, const double* const* rows, std::span<const std::uint32_t> positions,
-                const ClassId* labels) {
-  sweep_batch(sweep, {rows, positions, labels});
+                const ClassId* labels, const double* row_weights) {
+  sweep_batch(sweep, {rows, positions, labels, row_weights});
 }
 
 }  // namespace cleave::online

@@ -24,7 +24,7 @@ enum class Rule { perceptron, linear_machine, widrow_hoff };
 // What a sweep has met so far, for one function. The linear machine keeps one tally, the first.
 struct Tally {
   std::size_t errors = 0;
-  double loss = 0;  // Widrow and Hoff's squared error
+  double loss = 0;  // the weight of those errors, or Widrow and Hoff's weighted squared error
 };
 
 // One pass over the rows, in which a rule scores each row and corrects the functions.
@@ -49,8 +49,9 @@ struct Sweep {
   std::vector<Tally> tallies{};
 };
 
-// Continues a sweep with some padded rows, whose classes are labels[positions[i]].
+// Continues a sweep with some padded rows, whose classes are labels[positions[i]]. A row's weight, if
+// there are any, is found likewise and multiplies its corrections.
 void sweep_rows(Sweep& sweep, const double* const* rows, std::span<const std::uint32_t> positions,
-                const ClassId* labels);
+                const ClassId* labels, const double* row_weights);
 
 }  // namespace cleave::online

@@ -12,14 +12,16 @@
 namespace cleave::online {
 namespace {
 
-// A step of 1 / |x|^2 fits the row x exactly, so no step at this rate overshoots.
+// A step of 1 / |x|^2 fits the row x exactly, so no step at this rate overshoots, even times its row's
+// weight.
 double safe_rate(const Sample& sample) {
+  const arma::vec& weights = sample.weights();
   double longest = 0;
-  sample.for_each_block([&longest](const arma::mat& rows, std::size_t /*first*/) {
+  sample.for_each_block([&](const arma::mat& rows, std::size_t first) {
     for (std::size_t i = 0; i < rows.n_cols; ++i)
-      longest = std::max(longest, arma::dot(rows.col(i), rows.col(i)));
+      longest = std::max(longest, weights[first + i] * (arma::dot(rows.col(i), rows.col(i)) + 1));
   });
-  return 1 / (longest + 1);
+  return 1 / longest;
 }
 
 // Watches the squared error that each epoch met, as a share of the error of g = 0.
@@ -93,7 +95,7 @@ class WidrowHoff : public Classifier {
 
     Epochs epochs(sample, shuffle_);
     ErrorWatch watch(tolerance_);
-    const auto targets = static_cast<double>(count * sample.size());
+    const double targets = static_cast<double>(count) * sample.total_weight();
     while (epochs.count() < epochs_ && !watch.has_settled() && std::isfinite(watch.latest())) {
       if (schedule_ == Schedule::inverse_epoch) sweep.rate = rate / static_cast<double>(epochs.count() + 1);
       epochs.train(sweep);
@@ -127,7 +129,8 @@ class WidrowHoff : public Classifier {
 }  // namespace
 
 void add_widrow_hoff(Registrar& registry) {
-  registry.add<WidrowHoff>("widrow_hoff", "Least squares one row at a time: the LMS rule");
+  registry.add<WidrowHoff>("widrow_hoff", "Least squares one row at a time: the LMS rule",
+                           online_capabilities());
 }
 
 }  // namespace cleave::online

@@ -54,7 +54,7 @@ double overlapping_gamma(const arma::mat& centres, const Sample& sample) {
     for (const double distance : distances) next = distance > 0 ? std::min(next, distance) : next;
     spacing += next / static_cast<double>(centres.n_cols);
   }
-  if (std::isinf(spacing)) spacing = arma::accu(sample.total_squares()) / static_cast<double>(sample.size());
+  if (std::isinf(spacing)) spacing = arma::accu(sample.total_squares()) / sample.total_weight();
   return spacing > 0 ? 0.5 / spacing : 1;
 }
 
@@ -121,6 +121,7 @@ class Rbf : public Wrapper {
 }  // namespace cleave
 
 CLEAVE_PLUGIN(registry) {
-  registry.add<cleave::Rbf>("rbf", "Gaussian basis functions at seeded k-means centres");
+  registry.add<cleave::Rbf>("rbf", "Gaussian basis functions at seeded k-means centres",
+                            {.weights = true, .depends_on_order = true});
   registry.add_feature_map<cleave::GaussianBasis>("rbf");
 }

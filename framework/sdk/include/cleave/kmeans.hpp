@@ -16,7 +16,7 @@ struct Clustering {
   bool converged = false;
 };
 
-// Lloyd's k-means on the rows at `positions`, from a k-means++ start. Of very many rows it draws
+// Lloyd's k-means on the weighted rows at `positions`, from a k-means++ start. Of very many rows it draws
 // kmeans_rows(count), which place the centres nearly as well. Throws Infeasible for fewer rows than centres.
 Clustering kmeans(const Sample& sample, std::vector<std::uint32_t> positions, std::size_t count,
                   std::uint64_t seed);

@@ -48,38 +48,43 @@ void offer_centres(const Points& points, const arma::mat& centres, std::size_t f
 }
 
 // An index, drawn in proportion to its weight.
-std::size_t draw_weighted(std::span<const double> weights, Random& random) {
+std::size_t draw_weighted(const arma::vec& weights, Random& random) {
   double left = random.uniform() * std::accumulate(weights.begin(), weights.end(), 0.0);
   std::size_t index = 0;
   for (; index + 1 < weights.size() && left >= weights[index]; ++index) left -= weights[index];
   return index;
 }
 
-// Arthur and Vassilvitskii's start: each centre is a row, drawn by its squared distance to those before.
-arma::mat spread_centres(const arma::mat& rows, const Points& points, std::size_t count, Random& random,
-                         Assignment& assignment) {
+// Each row's weight times its squared distance to its centre.
+arma::vec row_costs(const Assignment& assignment, const arma::vec& weights) {
+  return arma::vec(assignment.distances.data(), weights.n_elem) % weights;
+}
+
+// Arthur and Vassilvitskii's start: each centre is a row, drawn by what it costs with those before.
+arma::mat spread_centres(const arma::mat& rows, const arma::vec& weights, const Points& points,
+                         std::size_t count, Random& random, Assignment& assignment) {
   arma::mat centres(rows.n_rows, count);
   for (std::size_t c = 0; c < count; ++c) {
-    const std::span<const double> weights(assignment.distances.data(), rows.n_cols);
-    centres.col(c) = rows.col(c == 0 ? random.below(rows.n_cols) : draw_weighted(weights, random));
+    centres.col(c) = rows.col(draw_weighted(c == 0 ? weights : row_costs(assignment, weights), random));
     offer_centres(points, centres, c, 1, assignment);
   }
   return centres;
 }
 
-CLEAVE_VECTORIZED void add_offset(const double* row, const double* centre, std::size_t features,
-                                  double* __restrict total) {
-  for (std::size_t j = 0; j < features; ++j) total[j] += row[j] - centre[j];
+CLEAVE_VECTORIZED void add_offset(const double* row, const double* centre, double weight,
+                                  std::size_t features, double* __restrict total) {
+  for (std::size_t j = 0; j < features; ++j) total[j] += weight * (row[j] - centre[j]);
 }
 
 // Moves each centre to the mean of its rows, and gives the fall in the sum of squared distances.
-double move_centres(const arma::mat& rows, const Assignment& assignment, arma::mat& centres) {
+double move_centres(const arma::mat& rows, const arma::vec& weights, const Assignment& assignment,
+                    arma::mat& centres) {
   arma::mat offsets(centres.n_rows, centres.n_cols);
   std::vector<double> members(centres.n_cols);
   for (std::size_t i = 0; i < rows.n_cols; ++i) {
     const std::size_t c = assignment.centres[i];
-    add_offset(rows.colptr(i), centres.colptr(c), rows.n_rows, offsets.colptr(c));
-    ++members[c];
+    add_offset(rows.colptr(i), centres.colptr(c), weights[i], rows.n_rows, offsets.colptr(c));
+    members[c] += weights[i];
   }
   double fall = 0;
   for (std::size_t c = 0; c < centres.n_cols; ++c) {
@@ -112,15 +117,15 @@ Clustering kmeans(const Sample& sample, std::vector<std::uint32_t> positions, st
   arma::mat rows(sample.features(), positions.size(), arma::fill::none);
   sample.gather(positions, rows.memptr());
   const Points points(rows);
+  const arma::vec weights = sample.weights()(arma::conv_to<arma::uvec>::from(positions));
 
   Assignment assignment(points);
-  Clustering result{.centres = spread_centres(rows, points, count, random, assignment)};
+  Clustering result{.centres = spread_centres(rows, weights, points, count, random, assignment)};
   constexpr std::size_t max_iterations = 300;
   constexpr double tolerance = 1e-4;
   while (++result.iterations < max_iterations) {
-    const double total =
-        std::accumulate(assignment.distances.data(), assignment.distances.data() + rows.n_cols, 0.0);
-    result.converged = move_centres(rows, assignment, result.centres) <= tolerance * total;
+    const double total = arma::accu(row_costs(assignment, weights));
+    result.converged = move_centres(rows, weights, assignment, result.centres) <= tolerance * total;
     if (result.converged) break;
     assignment = Assignment(points);
     offer_centres(points, result.centres, 0, count, assignment);
