@@ -1,38 +1,42 @@
 #include "ho_kashyap.hpp"
 
-#include <cleave/covariance.hpp>
+#include "newton_step.hpp"
 
 #include <algorithm>
 
 namespace cleave::newton {
 namespace {
 
-// The features of z are centred, so its least squares splits into theirs and the mean of the targets.
-arma::mat least_squares_weights(const LeastSquares& solver, const arma::mat& target_sums, std::size_t rows) {
-  const std::size_t features = target_sums.n_rows - 1;
-  arma::mat weights(features + 1, 1);
-  weights.head_rows(features) = solver.solve(target_sums.head_rows(features));
-  weights(features) = target_sums(features) / static_cast<double>(rows);
-  return weights;
+// The weighted scatter of z. An entry that is always 0 is set apart.
+Cholesky factor_scatter(const solvers::Design& design) {
+  const arma::vec& weights = design.sample().weights();
+  arma::mat scatter = design.rows().scatter(design.rows().all(), {weights.memptr(), weights.n_elem});
+  scatter.diag() += arma::join_cols(1 - arma::sign(design.scales()), arma::vec{0});
+  return factor_with_damping(std::move(scatter));
 }
 
 // The margins b, and the errors e = Y w - b that last raised them.
 struct Margins {
-  explicit Margins(arma::rowvec row_signs)
-      : signs(std::move(row_signs)),
+  Margins(const solvers::Design& design, ClassId second)
+      : weights(design.sample().weights()),
+        reaches(arma::clamp(
+            arma::sqrt(design.rows().squared_lengths() / static_cast<double>(design.rows().width())).t() /
+                100,
+            1, HUGE_VAL)),
+        signs(solvers::class_signs(design.sample(), second)),
         wanted(signs.n_elem, arma::fill::ones),
         achieved(signs.n_elem),
         errors(signs.n_elem) {}
 
-  // Turns each row's g into the change in its target t b.
-  void raise(Positions rows, double rate, double* values) {
+  // Turns each row's g into the change in its weighted target t b.
+  void raise(solvers::Positions rows, double rate, double* values) {
     for (std::size_t r = 0; r < rows.size(); ++r) {
       const std::uint32_t i = rows[r];
       const double error = (achieved[i] = signs[i] * values[r]) - wanted[i];
       const double rise = rate * (error + std::abs(error));
       errors[i] = error;
       wanted[i] += rise;
-      values[r] = signs[i] * rise;
+      values[r] = weights[i] * signs[i] * rise;
     }
   }
 
@@ -41,11 +45,15 @@ struct Margins {
   Separability verdict(double tolerance) const {
     if (std::none_of(achieved.begin(), achieved.end(), is_wrong)) return Separability::separable;
     const double negligible = -tolerance * errors.min();
-    const bool rising =
-        std::any_of(errors.begin(), errors.end(), [negligible](double e) { return e > negligible; });
+    bool rising = false;
+    for (std::size_t i = 0; i < errors.n_elem && !rising; ++i) rising = errors[i] * reaches[i] > negligible;
     return rising ? Separability::undecided : Separability::not_separable;
   }
 
+  double criterion() const { return arma::dot(arma::rowvec(arma::square(errors)), weights); }
+
+  const arma::vec& weights;
+  arma::rowvec reaches;  // 1, but more for a far outlier, whose slightest error can hold a feature back
   arma::rowvec signs;
   arma::rowvec wanted;
   arma::rowvec achieved;
@@ -69,39 +77,40 @@ HoKashyap::HoKashyap(Parameters& parameters)
                             "A positive error counts as 0 below this share of the most negative one")) {}
 
 std::size_t HoKashyap::memory(const Shape& shape) const {
-  return Design::memory(shape) + 3 * scatter_bytes(shape);
+  return solvers::Design::memory_of_any_axes(shape, 1);
 }
 
-ModelPtr HoKashyap::fit_class(const Design& design, ClassId second) const {
-  const Sample& sample = design.standardized();
-  const auto solver =
-      sample.shared<LeastSquares>("ho_kashyap", [&sample] { return LeastSquares(sample, 0); });
-  Margins margins(class_signs(design, second));
-  const Design::Change raise = [&](Positions rows, double* values) { margins.raise(rows, rate_, values); };
-  arma::mat target_sums = design.sum_rows(margins.signs, design.all());
+ModelPtr HoKashyap::fit_class(const solvers::Design& design, ClassId second) const {
+  const Sample& sample = design.sample();
+  const solvers::RowOperator& rows = design.rows();
+  const auto factor = sample.shared<Cholesky>("ho_kashyap", [&design] { return factor_scatter(design); });
+  Margins margins(design, second);
+  const auto raise = [&](solvers::Positions some, double* values) { margins.raise(some, rate_, values); };
+  arma::mat target_sums = rows.sum_rows(margins.signs % sample.weights().t(), rows.all());
 
   // A verdict can take tens of thousands of steps, which a small table affords.
-  const std::size_t affordable =
-      std::clamp<std::size_t>(50'000'000 / (design.size() * design.width()), 1000, 100'000);
+  const double cells =
+      std::max(static_cast<double>(rows.size()), sample.total_weight()) * static_cast<double>(rows.width());
+  const auto affordable = static_cast<std::size_t>(std::clamp(5e7 / cells, 1e3, 1e5));
   const std::size_t limit = max_iterations_.is_number() ? max_iterations_.count() : affordable;
   arma::mat weights;
   Separability verdict = Separability::undecided;
   std::size_t iterations = 0;
   while (verdict == Separability::undecided && iterations < limit) {
-    weights = least_squares_weights(*solver, target_sums, design.size());
-    target_sums += design.sum_changed(weights, design.all(), raise);
-    design.trace(weights, second, ++iterations, arma::dot(margins.errors, margins.errors));
+    weights = factor->solve(target_sums);
+    target_sums += rows.sum_changed(weights, rows.all(), raise);
+    design.trace(weights, second, ++iterations, margins.criterion());
     verdict = margins.verdict(tolerance_);
   }
 
   ModelPtr model = design.model(weights);
-  model->record("rank", static_cast<double>(solver->rank()));
+  model->record("rank", static_cast<double>(arma::accu(design.scales() != 0)));
   model->record("iterations", static_cast<double>(iterations));
   model->record("converged", verdict == Separability::undecided ? "no" : "yes");
-  model->record("criterion", arma::dot(margins.errors, margins.errors));
+  model->record("criterion", margins.criterion());
   model->record("training_errors", static_cast<double>(std::count_if(
                                        margins.achieved.begin(), margins.achieved.end(), Margins::is_wrong)));
-  record_verdict(*model, verdict, design, second);
+  record_verdict(*model, verdict, sample, second);
   return model;
 }
 

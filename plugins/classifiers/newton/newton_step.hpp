@@ -1,39 +1,49 @@
 #pragma once
 
-#include "loss.hpp"
-
 #include <cleave/covariance.hpp>
+#include <cleave/hessians.hpp>
 
 namespace cleave::newton {
 
+// The factor of a matrix that rounding may have left short of positive definite.
+Cholesky factor_with_damping(arma::mat matrix);
+
 // Solves H step = -gradient, for the Hessian H of a loss plus sum_j penalty_j w_j^2 / 2, by conjugate
-// gradients. The preconditioner is H's diagonal until the passes spent would have paid for factoring each
-// function's own block of H; the factors are renewed by the same rule. With few features that is at every
-// step, and one function's factor then gives the exact Newton step.
+// gradients. The preconditioner is H's diagonal until the passes spent would have paid for factoring an
+// estimate of H: all of it if that is small, else each function's own block. The factors are renewed by the
+// same rule. With few rows and features that is at every step, and gives the exact Newton step.
 class NewtonSteps {
  public:
-  NewtonSteps(const Design& design, const arma::vec& penalty) : design_(design), penalty_(penalty) {}
+  explicit NewtonSteps(const solvers::RowOperator& rows) : rows_(rows) {}
 
   static std::size_t memory(const Shape& shape, std::size_t functions);
 
   struct Step {
     arma::mat direction;
-    bool accurate = false;  // whether the residual fell to the share asked for
+    bool accurate = false;  // whether the residual fell as far as was wanted
   };
-  Step solve(const LossAt& loss, Positions active, const arma::mat& gradient, double residual_share);
+  // `promise` is the share of the objective that the last step set out to remove.
+  Step solve(const solvers::LossAt& loss, const arma::vec& penalty, solvers::Positions active,
+             const arma::mat& gradient, double promise);
 
  private:
-  double passes_to_factor(std::size_t active, std::size_t functions) const;
-  bool factor(const arma::mat& diagonals, Positions active);
+  // How to factor, and what it costs in passes over the rows.
+  struct Plan {
+    bool whole = false;
+    double terms = 0;
+    double price = HUGE_VAL;
+  };
+  Plan plan(std::size_t active, std::size_t functions) const;
+  void factor(const solvers::LossAt& loss, solvers::Positions active, const Plan& how);
   arma::mat precondition(const arma::mat& residual) const;
-  Step conjugate_gradients(const LossAt& loss, Positions active, const arma::mat& gradient,
+  Step conjugate_gradients(const solvers::LossAt& loss, solvers::Positions active, const arma::mat& gradient,
                            double residual_share, double max_passes);
 
-  const Design& design_;
-  const arma::vec& penalty_;
+  const solvers::RowOperator& rows_;
+  std::optional<solvers::Hessians> hessians_;
   arma::vec damped_penalty_;
   arma::mat diagonal_;
-  std::vector<Cholesky> factors_;
+  std::vector<std::optional<Cholesky>> factors_;  // one of the whole, or one for each function
   double passes_since_factoring_ = 0;
 };
 

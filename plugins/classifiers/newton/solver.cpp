@@ -1,127 +1,115 @@
 #include "solver.hpp"
 
-#include "newton_step.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
 namespace cleave::newton {
-namespace {
 
-// The weight of z_j is that of x_j divided by scale_j. Any penalty holds a constant feature's at 0.
-arma::vec penalty_of(const Design& design, const Problem& problem) {
-  arma::vec penalty(design.width());
-  for (std::size_t j = 0; j + 1 < design.width(); ++j) {
-    const double scale = design.scales()(j);
-    penalty(j) = scale == 0 ? 1 : scale * scale / problem.c.value_or(HUGE_VAL);
-  }
-  return penalty;
+solvers::Stopping declare_stopping(Parameters& parameters) {
+  const solvers::Stopping usual;
+  return {parameters.count("iterations", usual.iterations, {.low = 1}, "The most Newton steps"),
+          parameters.number("tolerance", usual.tolerance, {.low = 1e-13, .high = 1},
+                            "Stop after a step that promised less than this share of the criterion")};
 }
 
-struct Iterate {
-  arma::mat weights;
-  arma::mat values;
-  LossAt loss;
-  arma::mat penalty_gradient;
-  double objective = 0;  // the criterion divided by c
-};
+Newton::Newton(const solvers::Design& design, const solvers::Loss& loss)
+    : design_(design), loss_(loss), steps_(design.rows()) {
+  arma::mat weights(design.rows().width(), loss.functions());
+  weights.tail_rows(1) = loss.best_constants.t();
+  point_ = at(std::move(weights), arma::repmat(loss.best_constants, 1, design.rows().size()));
+}
 
-class Objective {
- public:
-  Objective(const Design& design, const Problem& problem)
-      : design_(design), loss_(problem.loss), penalty_(penalty_of(design, problem)) {}
+std::size_t Newton::memory(const Shape& shape, std::size_t functions) {
+  return solvers::Design::memory_of_any_axes(shape, functions) + NewtonSteps::memory(shape, functions);
+}
 
-  const arma::vec& penalty() const { return penalty_; }
+Newton::Point Newton::at(arma::mat weights, arma::mat values) const {
+  solvers::LossAt loss = loss_.at(values);
+  return {std::move(weights), std::move(values), std::move(loss)};
+}
 
-  Iterate at(arma::mat weights, arma::mat values) const {
-    LossAt loss = loss_(values);
-    arma::mat pull = weights.each_col() % penalty_;
-    const double objective = loss.total + arma::dot(weights, pull) / 2;
-    return {std::move(weights), std::move(values), std::move(loss), std::move(pull), objective};
-  }
+double Newton::objective(const Point& point) const {
+  return point.loss.total + arma::dot(point.weights, pull(point.weights)) / 2;
+}
 
-  // Finds where the slope along the direction, at first -descent, has nearly vanished: Newton's method in
-  // one dimension, kept inside a bracket. A trial needs no pass over the rows.
-  Iterate search_line(const Iterate& from, const arma::mat& direction, double descent) const {
-    const arma::mat moves = design_.values(direction);
-    double low = 0;
-    double high = HUGE_VAL;
-    double length = 1;
-    constexpr int max_trials = 60;
-    for (int trial = 0; trial < max_trials; ++trial) {
-      Iterate next = at(from.weights + length * direction, from.values + length * moves);
-      const double slope = arma::dot(next.loss.slopes, moves) + arma::dot(next.penalty_gradient, direction);
-      if (std::abs(slope) <= 0.1 * descent && (slope <= 0 || next.objective <= from.objective)) return next;
-      (slope < 0 ? low : high) = length;
-      const double guess = std::min(length - slope / curvature(next, direction, moves), 4 * length);
-      length = guess > low && guess < high ? guess : (low + std::min(high, 4 * length)) / 2;
+double Newton::slope(const Point& point, const arma::mat& direction, const arma::mat& moves) const {
+  return arma::dot(point.loss.slopes, moves) + arma::dot(pull(point.weights), direction);
+}
+
+double Newton::curvature(const Point& point, const arma::mat& direction, const arma::mat& moves) const {
+  arma::mat curved = moves;
+  point.loss.apply_hessian(design_.rows().all(), curved.memptr());
+  return arma::dot(moves, curved) + arma::dot(direction, pull(direction));
+}
+
+// Moves to where the slope along the direction, at first -descent, has nearly vanished: Newton's method in
+// one dimension, kept inside a bracket. A trial needs no pass over the rows. Says whether the first, the
+// whole step, was right.
+bool Newton::search_line(const arma::mat& direction, const arma::mat& moves, double descent) {
+  double low = 0;
+  double high = HUGE_VAL;
+  double length = 1;
+  constexpr int max_trials = 60;
+  for (int trial = 0; trial < max_trials; ++trial) {
+    Point next = at(point_.weights + length * direction, point_.values + length * moves);
+    const double rise = slope(next, direction, moves);
+    if (std::abs(rise) <= 0.1 * descent && (rise <= 0 || objective(next) <= objective(point_))) {
+      point_ = std::move(next);
+      return trial == 0;
     }
-    return at(from.weights + low * direction, from.values + low * moves);
+    (rise < 0 ? low : high) = length;
+    const double guess = std::min(length - rise / curvature(next, direction, moves), 4 * length);
+    length = guess > low && guess < high ? guess : (low + std::min(high, 4 * length)) / 2;
   }
-
- private:
-  double curvature(const Iterate& point, const arma::mat& direction, const arma::mat& moves) const {
-    arma::mat curved = moves;
-    point.loss.apply_hessian(design_.all(), curved.memptr());
-    const arma::mat pull = direction.each_col() % penalty_;
-    return arma::dot(moves, curved) + arma::dot(direction, pull);
-  }
-
-  const Design& design_;
-  const Loss& loss_;
-  arma::vec penalty_;
-};
-
-}  // namespace
-
-void Solution::record_in(Model& model) const {
-  model.record("iterations", static_cast<double>(iterations));
-  model.record("converged", converged ? "yes" : "no");
-  model.record("criterion", criterion);
-  if (!converged) model.attention("the solver did not converge; raise `iterations`");
+  point_ = at(point_.weights + low * direction, point_.values + low * moves);
+  return false;
 }
 
-Solver::Solver(Parameters& parameters)
-    : max_iterations_(parameters.count("iterations", 500, {.low = 1}, "The most Newton steps")),
-      tolerance_(parameters.number("tolerance", 1e-7, {.low = 1e-13, .high = 1},
-                                   "Stop after a step that promised less than this share of the criterion")) {
+// Along a path, the solution tends to go on as it last went.
+void Newton::follow_path() {
+  const Point before = std::exchange(earlier_, Point{point_.weights, point_.values, {}});
+  if (before.weights.is_empty()) return;
+  const arma::mat direction = point_.weights - before.weights;
+  const arma::mat moves = point_.values - before.values;
+  const double descent = -slope(point_, direction, moves);
+  // A direction that is mostly rounding does not match its moves.
+  if (descent > 1e-9 * objective(point_)) search_line(direction, moves, descent);
 }
 
-std::size_t Solver::memory(const Shape& shape, std::size_t functions) {
-  return Design::memory(shape) + NewtonSteps::memory(shape, functions);
-}
+solvers::Solution Newton::minimize(std::optional<double> c, const solvers::Stopping& stopping) {
+  const solvers::RowOperator& rows = design_.rows();
+  // Any penalty holds a constant feature's weight at 0.
+  const arma::vec& scales = design_.scales();
+  penalty_ =
+      arma::join_cols(arma::square(scales) / c.value_or(HUGE_VAL) + (1 - arma::sign(scales)), arma::vec{0});
+  follow_path();
 
-Solution Solver::minimize(const Design& design, const Problem& problem) const {
-  const Objective objective(design, problem);
-  NewtonSteps steps(design, objective.penalty());
-  Iterate point =
-      objective.at(arma::mat(design.width(), problem.functions), arma::mat(problem.functions, design.size()));
-  if (!problem.guess.is_empty()) {
-    const double descent = -arma::dot(point.loss.slopes, design.values(problem.guess));
-    if (descent > 0) point = objective.search_line(point, problem.guess, descent);
-  }
-  Solution solution;
+  const double nothing = 1e-12 * design_.sample().weights().min();
+  solvers::Solution solution;
   double promise = 1;  // the share of the objective that the last step set out to remove
-  while (!solution.converged && solution.iterations < max_iterations_) {
-    const std::vector<std::uint32_t> active = point.loss.active_rows();
-    const arma::mat gradient = design.sum_rows(point.loss.slopes, active) + point.penalty_gradient;
-    // Far from the minimum an exact step is wasted.
-    const auto step =
-        steps.solve(point.loss, active, gradient, std::clamp(std::pow(promise, 0.25), 0.05, 0.3));
+  while (!solution.converged && solution.iterations < stopping.iterations) {
+    const std::vector<std::uint32_t> active = point_.loss.active_rows();
+    const arma::mat gradient = rows.sum_rows(point_.loss.slopes, active) + pull(point_.weights);
+    const NewtonSteps::Step step = steps_.solve(point_.loss, penalty_, active, gradient, promise);
     const double descent = -arma::dot(gradient, step.direction);
     if (!std::isfinite(descent)) throw std::runtime_error("the solver diverged: its step is not finite");
 
-    promise = descent / point.objective;
+    const double before = objective(point_);
+    promise = before > 0 ? descent / before : 0;
     const bool only_rounding = promise < 1e-15;
-    if (!only_rounding) point = objective.search_line(point, step.direction, descent);
-    const bool vanished = !problem.c && point.objective < 1e-12;
-    solution.converged = only_rounding || vanished || (step.accurate && promise <= tolerance_);
-    solution.criterion = problem.c.value_or(1) * point.objective;
-    design.trace(point.weights, problem.first_class, ++solution.iterations, solution.criterion);
+    const bool as_promised =
+        only_rounding || search_line(step.direction, rows.values(step.direction), descent);
+    const double after = objective(point_);
+    // A far outlier's fading curvature can hide a long way still to go. The step then turns out too short.
+    const bool trusted = step.accurate && (as_promised || after >= before);
+    solution.converged =
+        only_rounding || (!c && after < nothing) || (trusted && promise <= stopping.tolerance);
+    solution.criterion = c.value_or(1) * after;
+    design_.trace(point_.weights, loss_.first_class, ++solution.iterations, solution.criterion);
   }
-  solution.weights = std::move(point.weights);
-  solution.values = std::move(point.values);
+  solution.weights = point_.weights;
+  solution.values = point_.values;
   return solution;
 }
 

@@ -1,43 +1,48 @@
 #pragma once
 
-#include "loss.hpp"
+#include "newton_step.hpp"
 
+#include <cleave/design.hpp>
 #include <cleave/parameters.hpp>
+#include <cleave/solution.hpp>
 
 namespace cleave::newton {
 
-// Minimise c loss + |W|^2 / 2, with W in the features' own units and the biases unpenalised; without c, the
-// loss alone.
-struct Problem {
-  Loss loss;
-  std::optional<double> c{};
-  ClassId first_class = 0;  // the class that the first function stands for
-  std::size_t functions = 1;
-  arma::mat guess{};  // weights to search towards before the first step, if any
-};
+solvers::Stopping declare_stopping(Parameters& parameters);
 
-struct Solution {
-  arma::mat weights;  // of the design's rows
-  arma::mat values;
-  double criterion = 0;
-  std::size_t iterations = 0;
-  bool converged = false;
-
-  void record_in(Model& model) const;
-};
-
-// Newton's method with a line search.
-class Solver {
+// Minimises c loss + |W|^2 / 2, with W in the features' own units and the biases unpenalised, by Newton's
+// method with a line search.
+class Newton {
  public:
-  explicit Solver(Parameters& parameters);
+  // The design and the loss must outlive the solver.
+  Newton(const solvers::Design& design, const solvers::Loss& loss);
 
   static std::size_t memory(const Shape& shape, std::size_t functions);
 
-  Solution minimize(const Design& design, const Problem& problem) const;
+  // Without c, the loss alone. It starts from the last solution, so a path is quickest with c rising.
+  solvers::Solution minimize(std::optional<double> c, const solvers::Stopping& stopping);
 
  private:
-  std::size_t max_iterations_;
-  double tolerance_;
+  struct Point {
+    arma::mat weights;
+    arma::mat values;
+    solvers::LossAt loss;
+  };
+
+  Point at(arma::mat weights, arma::mat values) const;
+  arma::mat pull(const arma::mat& weights) const { return weights.each_col() % penalty_; }
+  double objective(const Point& point) const;  // the criterion divided by c
+  double slope(const Point& point, const arma::mat& direction, const arma::mat& moves) const;
+  double curvature(const Point& point, const arma::mat& direction, const arma::mat& moves) const;
+  bool search_line(const arma::mat& direction, const arma::mat& moves, double descent);
+  void follow_path();
+
+  const solvers::Design& design_;
+  const solvers::Loss& loss_;
+  NewtonSteps steps_;
+  arma::vec penalty_;
+  Point point_;
+  Point earlier_;  // the weights and values that the last call started from
 };
 
 }  // namespace cleave::newton

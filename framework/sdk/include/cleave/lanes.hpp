@@ -12,6 +12,12 @@ using Wide = double __attribute__((vector_size(64)));
 template <class Lanes>
 inline constexpr std::size_t width = sizeof(Lanes) / sizeof(double);
 
+// A length, rounded up to whole vectors.
+template <class Lanes>
+[[gnu::always_inline]] inline std::size_t covering(std::size_t length) {
+  return (length + width<Lanes> - 1) / width<Lanes> * width<Lanes>;
+}
+
 // Whether to use Wide, which compiles to slow code for processors whose registers cannot hold it.
 [[gnu::always_inline]] inline bool are_wide() {
 #if defined(__x86_64__) && !defined(__clang__)

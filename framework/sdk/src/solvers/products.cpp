@@ -1,9 +1,9 @@
-#include "products.hpp"
+#include "solvers/products.hpp"
 
 #include <cleave/lanes.hpp>
 #include <cleave/parallel.hpp>
 
-namespace cleave::newton {
+namespace cleave::solvers {
 namespace {
 
 template <class Lanes>
@@ -17,7 +17,7 @@ struct Multiplication {
     const double* left[A];
     double out[A * B];
     for (std::size_t a = 0; a < A; ++a) left[a] = functions[f + a];
-    lanes::dot_tile<Lanes, A, B>(left, rows + r, functions.stride(), out);
+    lanes::dot_tile<Lanes, A, B>(left, rows + r, lanes::covering<Lanes>(functions.length()), out);
 #pragma GCC unroll 16
     for (std::size_t i = 0; i < A * B; ++i) values[(r + i % B) * functions.size() + f + i / B] = out[i];
   }
@@ -36,7 +36,7 @@ struct Addition {
     for (std::size_t a = 0; a < A; ++a) targets[a] = sums[f + a];
 #pragma GCC unroll 16
     for (std::size_t i = 0; i < A * B; ++i) amounts[i] = values[(r + i % B) * sums.size() + f + i / B];
-    lanes::add_tile<Lanes, A, B>(targets, rows + r, amounts, sums.stride());
+    lanes::add_tile<Lanes, A, B>(targets, rows + r, amounts, lanes::covering<Lanes>(sums.length()));
   }
 };
 
@@ -81,4 +81,4 @@ void add_rows(const double* values, std::span<const double* const> rows, PaddedR
   add_in_lanes(values, rows.data(), rows.size(), sums);
 }
 
-}  // namespace cleave::newton
+}  // namespace cleave::solvers

@@ -5,7 +5,7 @@
 #include <span>
 
 // The two products of every pass. Values lie row after row, with one for each function.
-namespace cleave::newton {
+namespace cleave::solvers {
 
 // value(row, f) = functions[f] . row
 void multiply_rows(const PaddedRows& functions, std::span<const double* const> rows, double* values);
@@ -13,4 +13,4 @@ void multiply_rows(const PaddedRows& functions, std::span<const double* const> r
 // sums[f] += value(row, f) row, over the rows
 void add_rows(const double* values, std::span<const double* const> rows, PaddedRows& sums);
 
-}  // namespace cleave::newton
+}  // namespace cleave::solvers

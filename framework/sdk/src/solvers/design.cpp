@@ -1,0 +1,132 @@
+#include "numerics/loops.hpp"
+#include "solvers/conditioning.hpp"
+#include "solvers/dense_rows.hpp"
+
+#include <cleave/design.hpp>
+#include <cleave/scaling.hpp>
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace cleave::solvers {
+namespace {
+
+void fill_scaled(const Sample& sample, const Affine& scaling, PaddedRows& rows) {
+  sample.for_each_block([&](const arma::mat& block, std::size_t first) {
+    for (std::size_t i = 0; i < block.n_cols; ++i) {
+      detail::centre_and_scale(block.colptr(i), scaling.centre().memptr(), scaling.weights().memptr(),
+                               block.n_rows, 1, rows[first + i]);
+      rows[first + i][block.n_rows] = 1;
+    }
+  });
+}
+
+Affine identity_map(std::size_t features) {
+  return Affine::diagonal(arma::ones(features), arma::zeros(features));
+}
+
+std::size_t bytes_beside_rows(const Shape& shape, std::size_t functions) {
+  constexpr std::size_t per_row_and_function = 12;
+  constexpr std::size_t per_row = 16;
+  constexpr std::size_t copies_of_weights = 32;  // a pass has up to 16 partial sums
+  return sizeof(double) * (shape.rows * (per_row_and_function * functions + per_row) +
+                           copies_of_weights * functions * (shape.features + 8));
+}
+
+}  // namespace
+
+Design::Design(Sample sample, std::optional<RowSpan> span, std::optional<Affine> whitening)
+    : sample_(std::move(sample)),
+      span_(std::move(span)),
+      whitening_(std::move(whitening)),
+      scaling_(whitening_ ? identity_map(whitening_->outputs())
+                          : standardizing_map(span_ ? span_->sample() : sample_)) {
+  Sample source = span_ ? span_->sample() : sample_;
+  if (whitening_) source = source.mapped(*whitening_);
+  PaddedRows scaled(source.size(), source.features() + 1);
+  fill_scaled(source, scaling_, scaled);
+  if (std::optional<Affine> wider = scaling_of_the_bulk(scaled, scaling_)) {
+    scaling_ = std::move(*wider);
+    fill_scaled(source, scaling_, scaled);
+  }
+  rows_ = std::make_shared<DenseRows>(std::move(scaled));
+  scales_ = scaling_.weights();
+  if (whitening_) scales_ %= arma::sqrt(arma::sum(arma::square(whitening_->weights()), 0)).t();
+}
+
+Design Design::of_features(const Sample& sample) { return {sample, std::nullopt, std::nullopt}; }
+
+Design Design::of_any_axes(const Sample& sample, double ridge) {
+  std::optional<RowSpan> span = sample.is_wide() ? std::optional(sample.span()) : std::nullopt;
+  std::optional<Affine> whitening = whitening_if_needed(span ? span->sample() : sample, ridge);
+  return {sample, std::move(span), std::move(whitening)};
+}
+
+std::size_t Design::memory_of_features(const Shape& shape, std::size_t functions) {
+  return PaddedRows::bytes(shape.rows, shape.features + 1) + bytes_beside_rows(shape, functions);
+}
+
+std::size_t Design::memory_of_any_axes(const Shape& shape, std::size_t functions) {
+  const std::size_t squares =
+      shape.features > shape.rows ? 4 : 3;  // for the span, or the test of conditioning
+  return PaddedRows::bytes(shape.rows, std::min(shape.features, shape.rows) + 1) +
+         squares * scatter_bytes(shape) + bytes_beside_rows(shape, functions);
+}
+
+Affine Design::functions(const arma::mat& weights) const {
+  if (!weights.is_finite()) throw std::runtime_error("the solver diverged: a weight is not finite");
+  const std::size_t features = weights.n_rows - 1;
+  arma::mat directions = weights.head_rows(features);
+  directions.each_col() %= scaling_.weights();
+  const Affine map = Affine::dense(std::move(directions), scaling_.centre(), weights.row(features).t());
+  return whitening_ ? map.after(*whitening_) : map;
+}
+
+Affine Design::lifted(const Affine& map) const {
+  if (!span_) return map;
+  return Affine::dense(span_->lift_directions(map.weights()), sample_.mean(),
+                       map.apply(arma::zeros(map.inputs())));
+}
+
+ModelPtr Design::model(const arma::mat& weights, Scores scores) const {
+  ModelPtr fitted = linear_model(functions(weights), scores);
+  if (span_) return span_->lift(std::move(fitted));
+  const arma::uword constant = arma::accu((whitening_ ? sample_.total_squares() : scales_) == 0);
+  if (constant > 0) fitted->record("constant_features", static_cast<double>(constant));
+  return fitted;
+}
+
+std::vector<ModelPtr> Design::models(std::span<const arma::mat> weights, Scores scores) const {
+  std::vector<ModelPtr> fitted;
+  if (!span_ || weights.size() < 2) {
+    for (const arma::mat& each : weights) fitted.push_back(model(each, scores));
+    return fitted;
+  }
+  // Leaving the span takes a pass over the rows, which they all share.
+  const std::size_t count = weights.front().n_cols;
+  arma::mat joined(rows_->width(), weights.size() * count);
+  for (std::size_t m = 0; m < weights.size(); ++m) joined.cols(m * count, (m + 1) * count - 1) = weights[m];
+  const Affine all = lifted(functions(joined));
+  for (std::size_t m = 0; m < weights.size(); ++m) {
+    const arma::span own(m * count, (m + 1) * count - 1);
+    fitted.push_back(
+        linear_model(Affine::dense(all.weights().cols(own), all.centre(), all.offset()(own)), scores));
+  }
+  return fitted;
+}
+
+void Design::trace(const arma::mat& weights, ClassId first_class, std::size_t iteration,
+                   double criterion) const {
+  if (sample_.trace() == nullptr) return;
+  const Affine map = lifted(functions(weights));
+  const arma::vec biases = map.apply(arma::zeros(map.inputs()));
+  for (std::size_t f = 0; f < weights.n_cols; ++f) {
+    (*sample_.trace())({.function = sample_.class_name(first_class + static_cast<ClassId>(f)),
+                        .iteration = iteration,
+                        .criterion = criterion,
+                        .weights = {map.weights().colptr(f), map.inputs()},
+                        .bias = biases[f]});
+  }
+}
+
+}  // namespace cleave::solvers
