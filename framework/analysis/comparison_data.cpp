@@ -14,7 +14,7 @@ namespace {
 RecordWriter pair_writer(std::ostream& out, TableFormat format) {
   return {out,
           {"dataset", "a", "b", "difference", "p", "p_holm", "p_a_better", "p_equivalent", "p_b_better",
-           "low", "high", "a_wins", "b_wins", "test", "metric"},
+           "low", "high", "a_wins", "b_wins", "test", "metric", "note"},
           format};
 }
 
@@ -29,7 +29,11 @@ PairResult reversed(PairResult pair) {
 }
 
 void write_pairs(RecordWriter& writer, const Board& board, const Cell& dataset, const PairFamily& family) {
-  constexpr std::array test_keys = {"corrected_t", "mcnemar", "sign_flip", "wilcoxon"};
+  constexpr std::array notes = {"", "identical", "equal_differences", "below_chance"};
+  const TestWords& test = words_for(family.test);
+  const auto wins = [&](std::size_t count) {
+    return test.counts_wins ? Cell(static_cast<std::int64_t>(count)) : Cell();
+  };
   std::vector<PairResult> pairs = family.pairs;
   for (PairResult& pair : pairs) {
     if (board.name(pair.b) < board.name(pair.a)) pair = reversed(pair);
@@ -40,8 +44,8 @@ void write_pairs(RecordWriter& writer, const Board& board, const Cell& dataset, 
   for (const PairResult& pair : pairs) {
     writer.write({dataset, board.name(pair.a), board.name(pair.b), pair.difference, pair.p, pair.p_holm,
                   pair.a_better, pair.equivalent, pair.b_better, pair.interval.low, pair.interval.high,
-                  static_cast<std::int64_t>(pair.a_wins), static_cast<std::int64_t>(pair.b_wins),
-                  test_keys[static_cast<std::size_t>(family.test)], board.metric_name()});
+                  wins(pair.a_wins), wins(pair.b_wins), test.key, board.metric_name(),
+                  notes[static_cast<std::size_t>(pair.caveat)]});
   }
 }
 
@@ -62,8 +66,23 @@ Value refusals_of(const Comparison& comparison) {
   return refusals;
 }
 
+void print_scores_json(std::ostream& out, const Comparison& comparison) {
+  RecordWriter writer(out << "\"scores\": ", {"dataset", "method", "score", "low", "high"},
+                      TableFormat::json);
+  for (const DatasetComparison& dataset : comparison.datasets) {
+    const Board& board = *dataset.board;
+    for (const std::size_t method : board.leaders()) {
+      const Interval interval = dataset.intervals[method].value_or(Interval{no_value, no_value});
+      writer.write(
+          {board.data().name, board.name(method), board.score(method).value, interval.low, interval.high});
+    }
+  }
+  writer.finish();
+  out << ",\n";
+}
+
 void print_json_member(std::ostream& out, const char* key, const Value& value) {
-  out << '"' << key << "\": " << json_text(value) << ",\n";
+  out << json_text(key) << ": " << json_text(value) << ",\n";
 }
 
 void print_across_json(std::ostream& out, const Comparison& comparison) {
@@ -72,7 +91,7 @@ void print_across_json(std::ostream& out, const Comparison& comparison) {
   for (const RankedMethod& ranked : comparison.ranking.methods)
     ranks.emplace_back(board.name(ranked.method), ranked.mean_rank);
   out << "\"across\": {\n";
-  print_json_member(out, "datasets", comparison.ranking.datasets);
+  print_json_member(out, "datasets", comparison.ranking.datasets.size());
   print_json_member(out, "friedman_p", comparison.ranking.friedman_p);
   print_json_member(out, "mean_ranks", ranks);
   print_json_member(out, "critical_difference", comparison.critical_difference);
@@ -95,11 +114,12 @@ void print_comparison_json(std::ostream& out, const Comparison& comparison) {
   out << "{\n";
   print_json_member(out, "experiment", comparison.first_board().plan().experiment);
   print_json_member(out, "metric", comparison.first_board().metric_name());
-  print_json_member(out, "rope", comparison.rope);
+  print_json_member(out, "rope", comparison.options.rope);
   RecordWriter writer = pair_writer(out << "\"pairs\": ", TableFormat::json);
   write_dataset_pairs(writer, comparison);
   writer.finish();
   out << ",\n";
+  print_scores_json(out, comparison);
   print_json_member(out, "refused", refusals_of(comparison));
   if (!comparison.across.pairs.empty()) print_across_json(out, comparison);
   out << "\"conclusions\": " << json_text(list_value(all_conclusions(comparison))) << "\n}\n";

@@ -7,13 +7,14 @@
 
 namespace cleave {
 
-// Among more than a few methods these show only the best one's pairs, unless `all_pairs` is set.
-TextTable dataset_pairs_table(const DatasetComparison& dataset, double rope, bool all_pairs);
-TextTable across_pairs_table(const Comparison& comparison, bool all_pairs);
+// Among more than a few methods these show only the first one's pairs, unless the options ask for all.
+TextTable dataset_pairs_table(const DatasetComparison& dataset, const ComparisonOptions& options);
+TextTable across_pairs_table(const Comparison& comparison);
 
 TextTable ranks_table(const Comparison& comparison);
 
-// The tables, then the conclusions. CSV and JSON always hold every pair, with a before b in name order.
-void print_comparison(std::ostream& out, const Comparison& comparison, bool all_pairs, TableFormat format);
+// The tables, then the conclusions. CSV and JSON hold every pair that was tested, with a before b in name
+// order.
+void print_comparison(std::ostream& out, const Comparison& comparison, TableFormat format);
 
 }  // namespace cleave

@@ -2,13 +2,20 @@
 
 #include "analysis/comparison.hpp"
 
+#include <span>
 #include <string>
 #include <vector>
 
 namespace cleave {
 
-// "corrected paired t-test".
-const char* test_name(PairTest test);
+struct TestWords {
+  const char* key;   // in CSV and JSON
+  const char* name;  // in a sentence
+  bool counts_wins;
+};
+const TestWords& words_for(PairTest test);
+
+bool has_caveat(std::span<const PairResult> pairs, PairResult::Caveat caveat);
 
 // "p = 0.034" or "p < 0.001".
 std::string p_phrase(double p);

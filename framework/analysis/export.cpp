@@ -1,5 +1,6 @@
 #include "analysis/export.hpp"
 
+#include "analysis/inference/units.hpp"
 #include "output/text_table.hpp"
 
 #include <array>
@@ -81,6 +82,7 @@ class PredictionColumns {
     for (const Plan& plan : plans) {
       for (const PlannedDataset& dataset : plan.datasets) {
         has_groups_ = has_groups_ || !dataset.groups.empty();
+        has_weights_ = has_weights_ || dataset.weighted;
         if (!plan.keeps_scores) continue;
         for (const std::string& label : dataset.classes) {
           if (scores_.try_emplace(label, scores_.size()).second)
@@ -91,7 +93,8 @@ class PredictionColumns {
   }
 
   std::string header() const {
-    return std::string(has_groups_ ? ",group" : "") + (scores_.empty() ? "" : ",score_kind") + score_header_;
+    return std::string(has_groups_ ? ",group" : "") + (has_weights_ ? ",weight" : "") +
+           (scores_.empty() ? "" : ",score_kind") + score_header_;
   }
 
   void choose(const PlannedDataset& dataset) {
@@ -106,7 +109,10 @@ class PredictionColumns {
 
   void write(CsvLines& lines, const Predictions& predictions, std::size_t row) const {
     if (has_groups_)
-      lines.add(predictions.groups.empty() ? "," : std::string_view(groups_[predictions.groups[row]]));
+      lines.add(predictions.groups.empty() || groups_.empty()
+                    ? ","
+                    : std::string_view(groups_[predictions.groups[row]]));
+    if (has_weights_) lines.number(weight_of(predictions, row));
     if (scores_.empty()) return;
     const bool kept = !predictions.scores.empty();
     lines.add(!kept ? "," : predictions.log_probabilities ? ",log_probability" : ",score");
@@ -117,6 +123,7 @@ class PredictionColumns {
 
  private:
   bool has_groups_ = false;
+  bool has_weights_ = false;
   std::map<std::string, std::size_t> scores_;  // each label's column
   std::string score_header_;
   std::vector<std::string> groups_;

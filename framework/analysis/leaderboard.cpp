@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 namespace cleave {
 namespace {
@@ -22,16 +23,20 @@ void add_column(TextTable& table, const Board& board, std::string header, const 
     table.rows[row].push_back(cell_of(board.order()[row]));
 }
 
-void add_interval_column(TextTable& table, const Board& board) {
-  const auto has_interval = [&](std::size_t method) { return board.interval(method).has_value(); };
-  if (std::none_of(board.order().begin(), board.order().end(), has_interval)) return;
+void add_interval_column(TextTable& table, const Board& board, const ScoreIntervals& intervals) {
+  if (std::none_of(intervals.begin(), intervals.end(), [](const auto& known) { return known.has_value(); }))
+    return;
   add_column(table, board, "95% interval", [&](std::size_t method) {
-    const auto interval = board.interval(method);
+    const std::optional<Interval>& interval = intervals[method];
     return interval ? Cell(fmt::format("{:.3f} to {:.3f}", interval->low, interval->high)) : Cell();
   });
 }
 
 void add_chance_column(TextTable& table, const Board& board) {
+  if (const std::string& reason = board.data().no_permutations; !reason.empty()) {
+    table.notes.push_back(sentence("there is no permutation test: " + reason));
+    return;
+  }
   add_column(table, board, "p (chance)", [&](std::size_t method) {
     const double p = board.reader().permutation_tests(board.series(method))[board.metric()].p;
     if (!std::isnan(p)) return Cell(Probability{p});
@@ -39,6 +44,29 @@ void add_chance_column(TextTable& table, const Board& board) {
   });
   table.notes.push_back(fmt::format("p (chance) tests {} against {} of the labels.", board.metric_name(),
                                     counted(board.plan().permutations, "permutation")));
+}
+
+// "Classes: no (500) and yes (268). Tested on 768 rows."
+std::string rows_note(const PlannedDataset& data) {
+  std::vector<std::string> classes;
+  for (std::size_t k = 0; k < data.classes.size(); ++k)
+    classes.push_back(fmt::format("{} ({})", shortened(data.classes[k], 40), data.class_rows[k]));
+  const auto tested = static_cast<std::size_t>(std::llround(data.test_rows * data.folds));
+  return fmt::format("Classes: {}. Tested on {}{}{}.", listed(classes, 10), counted(tested, "row"),
+                     data.repeats > 1 ? " in each repeat" : "",
+                     data.weighted ? ", which count by their weights" : "");
+}
+
+void add_tuning_notes(TextTable& table, const Board& board) {
+  std::map<std::string, std::vector<std::string>> methods_by_metric;
+  for (const std::size_t method : board.order()) {
+    const std::string& metric = board.series(method).series().tuned_for;
+    if (!metric.empty()) methods_by_metric[metric].push_back(board.name(method));
+  }
+  for (const auto& [metric, methods] : methods_by_metric) {
+    table.notes.push_back(fmt::format("Tuning optimised {}{}.", metric,
+                                      methods_by_metric.size() > 1 ? " for " + listed(methods) : ""));
+  }
 }
 
 void transpose(TextTable& table, std::string corner) {
@@ -74,8 +102,9 @@ std::string dataset_description(const PlannedDataset& data) {
                      counted(data.features, "feature"), data.classes.size(), data.validation);
 }
 
-TextTable leaderboard_table(const Board& board, bool with_intervals) {
+TextTable leaderboard_table(const Board& board, const ScoreIntervals& intervals) {
   TextTable table{board.data().name + ": " + dataset_description(board.data()), {}};
+  table.label = board.plan().experiment + ' ' + board.data().name + " leaderboard";
   table.rows.resize(board.order().size());
   ScoreCells cells;
   const auto add_metric = [&](std::size_t metric) {
@@ -84,7 +113,7 @@ TextTable leaderboard_table(const Board& board, bool with_intervals) {
   };
   add_column(table, board, "method", [&](std::size_t method) { return board.name(method); });
   add_metric(board.metric());
-  if (with_intervals) add_interval_column(table, board);
+  add_interval_column(table, board, intervals);
   if (board.plan().permutations > 0) add_chance_column(table, board);
   for (std::size_t metric = 0; metric < board.plan().metrics.size(); ++metric) {
     if (metric != board.metric()) add_metric(metric);
@@ -95,6 +124,9 @@ TextTable leaderboard_table(const Board& board, bool with_intervals) {
                : Cell(Estimate{.value = 1000 * board.seconds_per_fit(method), .decimals = 3});
   });
   cells.finish(table);
+  table.notes.insert(table.notes.begin(), rows_note(board.data()));
+  for (const std::string& caution : board.data().cautions) table.notes.push_back(sentence(caution));
+  add_tuning_notes(table, board);
   RemarkList remarks;
   for (const std::size_t method : board.order())
     remarks.add(board.name(method), method_remark(board, method));
@@ -111,6 +143,7 @@ TextTable overview_table(std::span<const Board> boards) {
   TextTable table{fmt::format("{}: {}{}", first.plan().experiment, first.metric_name(),
                               has_folds ? ", mean ± sd over the folds" : ""),
                   {"dataset"}};
+  table.label = first.plan().experiment + ' ' + first.metric_name();
   ScoreCells cells;
   for (const std::size_t method : order) table.header.push_back(first.name(method));
   for (const Board& board : boards) {
@@ -128,6 +161,14 @@ TextTable overview_table(std::span<const Board> boards) {
     table.notes = ranking.notes;
   }
   cells.finish(table);
+  RemarkList cautions;
+  for (const Board& board : boards) {
+    std::string text;
+    for (const std::string& caution : board.data().cautions)
+      text += (text.empty() ? "" : " ") + sentence(caution);
+    cautions.add(board.data().name, text);
+  }
+  for (std::string& line : cautions.lines()) table.notes.push_back(std::move(line));
   if (order.size() > std::max(most_method_columns, boards.size())) transpose(table, "method");
   return table;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/dataset_comparison.hpp"
 #include "analysis/standings.hpp"
 #include "output/text_table.hpp"
 #include "store/reader.hpp"
@@ -15,7 +16,7 @@ void print_leaderboards(std::ostream& out, const Reader& reader, const std::stri
                         TableFormat format);
 
 // One dataset's methods, best first, with notes on all that a reader should know.
-TextTable leaderboard_table(const Board& board, bool with_intervals = false);
+TextTable leaderboard_table(const Board& board, const ScoreIntervals& intervals = {});
 
 // The ranking metric of each method on each dataset, and the mean ranks.
 TextTable overview_table(std::span<const Board> boards);

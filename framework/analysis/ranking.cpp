@@ -5,56 +5,65 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <numeric>
 
 namespace cleave {
 namespace {
 
-using Variants = std::vector<const Board*>;
+using Variants = std::vector<std::size_t>;
+
+// A copy of a file in another format has other bytes, but the same data.
+std::vector<Variants> related_boards(std::span<const Board> boards, const std::vector<std::size_t>& usable) {
+  std::vector<std::size_t> parent(boards.size());
+  std::iota(parent.begin(), parent.end(), 0);
+  const auto root = [&parent](std::size_t index) {
+    while (parent[index] != index) index = parent[index] = parent[parent[index]];
+    return index;
+  };
+  std::map<Hash, std::size_t> first_with;
+  for (const std::size_t index : usable) {
+    for (const Hash& hash : {boards[index].data().origin, boards[index].data().data}) {
+      const std::size_t other = root(first_with.try_emplace(hash, index).first->second);
+      const std::size_t own = root(index);
+      parent[std::max(own, other)] = std::min(own, other);
+    }
+  }
+  std::vector<Variants> datasets(boards.size());
+  for (const std::size_t index : usable) datasets[root(index)].push_back(index);
+  std::erase_if(datasets, [](const Variants& variants) { return variants.empty(); });
+  return datasets;
+}
 
 std::vector<Variants> independent_datasets(std::span<const Board> boards, std::vector<std::string>& notes) {
-  std::vector<Variants> datasets;
+  std::vector<std::size_t> usable;
   std::vector<std::string> unusable;
-  for (const Board& board : boards) {
-    if (is_resubstitution(board.data()) || board.leaders().size() < 2) {
-      unusable.push_back(board.data().name);
-      continue;
+  for (std::size_t index = 0; index < boards.size(); ++index) {
+    if (is_resubstitution(boards[index].data()) || boards[index].leaders().size() < 2) {
+      unusable.push_back(boards[index].data().name);
+    } else {
+      usable.push_back(index);
     }
-    const auto is_related = [&](const Board* other) {
-      return other->data().family == board.data().family || other->data().data == board.data().data;
-    };
-    const auto found = std::find_if(datasets.begin(), datasets.end(), [&](const Variants& variants) {
-      return std::any_of(variants.begin(), variants.end(), is_related);
-    });
-    (found == datasets.end() ? datasets.emplace_back() : *found).push_back(&board);
   }
   if (!unusable.empty()) {
     notes.push_back(fmt::format("The ranks leave out {}, where no two methods have a score on test rows.",
                                 listed(unusable)));
   }
+  std::vector<Variants> datasets = related_boards(boards, usable);
   std::vector<std::string> averaged;
   for (const Variants& variants : datasets) {
-    if (variants.size() > 1) averaged.push_back(variants.front()->data().family);
+    if (variants.size() > 1) averaged.push_back(boards[variants.front()].data().name);
   }
   if (!averaged.empty()) {
     notes.push_back(fmt::format(
-        "Variants of one dataset are not independent, so those of {} are averaged and count once.",
+        "Datasets from the same data are not independent, so the variants of {} are averaged and count once.",
         listed(averaged)));
   }
   return datasets;
 }
 
-RankedMethod scores_over(std::span<const Variants> datasets, std::size_t method) {
-  RankedMethod ranked{method, 0, {}};
-  for (const Variants& variants : datasets) {
-    double sum = 0;
-    for (const Board* board : variants) sum += board->score(method).value;
-    ranked.scores.push_back(sum / static_cast<double>(variants.size()));
-  }
-  return ranked;
-}
-
 void assign_ranks(Ranking& ranking, bool higher_is_better) {
-  std::vector<std::vector<double>> scores(ranking.datasets);
+  std::vector<std::vector<double>> scores(ranking.datasets.size());
   for (const RankedMethod& ranked : ranking.methods) {
     for (std::size_t dataset = 0; dataset < scores.size(); ++dataset)
       scores[dataset].push_back(ranked.scores[dataset]);
@@ -69,15 +78,27 @@ void assign_ranks(Ranking& ranking, bool higher_is_better) {
 
 }  // namespace
 
+std::vector<double> mean_over_variants(const Ranking& ranking,
+                                       const std::function<double(std::size_t)>& of_board) {
+  std::vector<double> means;
+  for (const Variants& variants : ranking.datasets) {
+    double sum = 0;
+    for (const std::size_t index : variants) sum += of_board(index);
+    means.push_back(sum / static_cast<double>(variants.size()));
+  }
+  return means;
+}
+
 Ranking rank_methods(std::span<const Board> boards) {
   Ranking ranking;
-  const std::vector<Variants> datasets = independent_datasets(boards, ranking.notes);
-  ranking.datasets = datasets.size();
-  if (datasets.size() < 2) return ranking;
+  ranking.datasets = independent_datasets(boards, ranking.notes);
+  if (ranking.datasets.size() < 2) return ranking;
   const Board& first = boards.front();
   std::vector<std::string> lacking;
   for (std::size_t method = 0; method < first.plan().methods.size(); ++method) {
-    RankedMethod ranked = scores_over(datasets, method);
+    RankedMethod ranked{method, 0, mean_over_variants(ranking, [&](std::size_t index) {
+                          return boards[index].score(method).value;
+                        })};
     if (std::any_of(ranked.scores.begin(), ranked.scores.end(),
                     [](double score) { return std::isnan(score); })) {
       lacking.push_back(first.name(method));

@@ -13,7 +13,6 @@ namespace {
 
 constexpr std::size_t most_tallies = 3;
 constexpr std::size_t longest_message = 300;
-constexpr std::string_view tuned_prefix = "tuned.";
 
 void add_clause(std::string& text, const std::string& clause) {
   if (!clause.empty()) text += (text.empty() ? "" : "; ") + clause;
@@ -58,6 +57,16 @@ std::string tuning_clause(const DiagnosticSummary& diagnostics) {
   return text;
 }
 
+std::string cut_clause(const DiagnosticSummary& diagnostics) {
+  for (const DiagnosticSummary::Range& range : diagnostics.ranges) {
+    if (range.key != cut_key) continue;
+    return range.low == range.high
+               ? fmt::format("cut at a score of {:.3g}", range.low)
+               : fmt::format("cut at scores from {:.3g} to {:.3g}", range.low, range.high);
+  }
+  return {};
+}
+
 // The first problem of a kind stands for the rest, whose messages often differ only in a number.
 std::string problem_clause(const SeriesSummary& summary, bool failures, std::size_t all_folds) {
   const Problem* first = nullptr;
@@ -95,17 +104,16 @@ std::string method_remark(const Board& board, std::size_t method) {
   std::string text = shortfall(board, method);
   add_clause(text, attention_clause(diagnostics, board.summary(method).done));
   add_clause(text, tuning_clause(diagnostics));
+  add_clause(text, cut_clause(diagnostics));
   return text;
 }
 
 void RemarkList::add(const std::string& name, const std::string& remark) {
   ++added_;
   if (remark.empty()) return;
-  const auto found = std::find_if(names_by_remark_.begin(), names_by_remark_.end(),
-                                  [&](const auto& entry) { return entry.first == remark; });
-  (found == names_by_remark_.end() ? names_by_remark_.emplace_back(remark, std::vector<std::string>{})
-                                   : *found)
-      .second.push_back(name);
+  const auto [place, is_new] = places_.try_emplace(remark, names_by_remark_.size());
+  if (is_new) names_by_remark_.emplace_back(remark, std::vector<std::string>{});
+  names_by_remark_[place->second].second.push_back(name);
 }
 
 std::vector<std::string> RemarkList::lines() const {

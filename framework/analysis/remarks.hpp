@@ -3,11 +3,17 @@
 #include "analysis/standings.hpp"
 
 #include <cstddef>
+#include <map>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 namespace cleave {
+
+// The keys of the diagnostics that hold a tuned parameter's choice, and the score at which a fit cuts.
+inline constexpr std::string_view tuned_prefix = "tuned.";
+inline constexpr std::string_view cut_key = "cut";
 
 // Why a method's results are not complete, or "" if they are.
 std::string shortfall(const Board& board, std::size_t method);
@@ -24,6 +30,7 @@ class RemarkList {
 
  private:
   std::vector<std::pair<std::string, std::vector<std::string>>> names_by_remark_;
+  std::map<std::string, std::size_t> places_;  // of each remark in that list
   std::size_t added_ = 0;
 };
 

@@ -14,7 +14,11 @@ constexpr std::size_t most_recent_runs = 10;
 
 Cell count_cell(std::size_t count) { return static_cast<std::int64_t>(count); }
 
-void add_summary_rows(TextTable& table, const Board& board) {
+ScoreIntervals intervals_of(const Board& board, const ResultParts& parts) {
+  return parts.intervals != nullptr ? compare_on(board, *parts.intervals, {}).intervals : ScoreIntervals{};
+}
+
+void add_summary_rows(TextTable& table, const Board& board, const ScoreIntervals& intervals) {
   const Plan& plan = board.plan();
   const PlannedDataset& data = board.data();
   for (const std::size_t method : board.order()) {
@@ -30,6 +34,8 @@ void add_summary_rows(TextTable& table, const Board& board) {
                             has_positive ? Cell(data.classes.back()) : Cell(), count_cell(summary.done),
                             count_cell(summary.failed), status_word(summary), count_cell(optimistic ? 1 : 0),
                             board.seconds_per_fit(method), remark});
+      if (metric == board.metric() && !intervals.empty() && intervals[method])
+        table.rows.back().insert(table.rows.back().end(), {intervals[method]->low, intervals[method]->high});
     }
   }
 }
@@ -45,12 +51,13 @@ void for_each_experiment(const Reader& reader, Selection selection, const std::v
 }
 
 TextTable summary_table(const Reader& reader, const Selection& selection,
-                        const std::vector<std::string>& names) {
+                        const std::vector<std::string>& names, const ResultParts& parts) {
   TextTable table{"Results",
                   {"experiment", "dataset", "method", "metric", "mean", "sd", "pooled", "p_chance",
                    "positive", "folds", "failed", "status", "optimistic", "fit_seconds", "remark"}};
+  if (parts.intervals != nullptr) table.header.insert(table.header.end(), {"low", "high"});
   for_each_experiment(reader, selection, names, [&](const std::vector<Board>& boards) {
-    for (const Board& board : boards) add_summary_rows(table, board);
+    for (const Board& board : boards) add_summary_rows(table, board, intervals_of(board, parts));
   });
   return table;
 }
@@ -88,13 +95,13 @@ void print_results(std::ostream& out, const Reader& reader, const Selection& sel
     names = reader.experiments();
   }
   if (is_for_programs(format) && parts.leaderboards) {
-    return print_table(out, summary_table(reader, selection, names), format);
+    return print_table(out, summary_table(reader, selection, names, parts), format);
   }
   if (!parts.leaderboards && !parts.overview) return print_table(out, past_runs(reader, names, true), format);
   std::vector<TextTable> tables;
   for_each_experiment(reader, selection, names, [&](const std::vector<Board>& boards) {
     for (std::size_t i = 0; parts.leaderboards && i < boards.size(); ++i) {
-      tables.push_back(leaderboard_table(boards[i]));
+      tables.push_back(leaderboard_table(boards[i], intervals_of(boards[i], parts)));
       if (names.size() > 1) tables.back().title.insert(0, boards[i].plan().experiment + " / ");
     }
     if (parts.overview && (boards.size() > 1 || !parts.leaderboards))

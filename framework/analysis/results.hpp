@@ -2,6 +2,7 @@
 
 #include "analysis/selection.hpp"
 #include "output/text_table.hpp"
+#include "registry/registry.hpp"
 
 #include <ostream>
 #include <span>
@@ -13,6 +14,7 @@ struct ResultParts {
   bool leaderboards = true;
   bool overview = true;  // with the leaderboards, only if there are several datasets
   bool runs = true;
+  const Registry* intervals = nullptr;  // if the scores are to have intervals, the plugins of their metrics
 };
 
 // Shows every experiment, unless the selection narrows anything down. In CSV and JSON the leaderboards come

@@ -22,21 +22,18 @@ Cell ScoreCells::cell(const Board& board, std::size_t method, std::size_t metric
   const SeriesSummary& summary = board.summary(method);
   if (!summary.complete()) return metric == board.metric() ? Cell(status_word(summary)) : Cell();
   const Score score = board.score(method, metric);
-  const std::string& name = board.plan().metrics[metric].name;
-  if (!score.exists() && board.withholds(metric)) {
-    notes_.insert(
-        fmt::format("{} is withheld under leave-one-out, where pooling the scores of different models biases "
-                    "it low. Use repeated k-fold.",
-                    name));
-    return "withheld";
-  }
   if (!score.exists()) {
-    notes_.insert("n/a: the metric is undefined there, as log_loss is for a method without probabilities.");
+    const PlannedMetric& undefined = board.plan().metrics[metric];
+    notes_.insert(
+        undefined.traits.ranks_rows
+            ? fmt::format("n/a: {} ranks one model's scores, and no fold holds the classes to rank. "
+                          "Use kfold, with fewer folds if need be.",
+                          undefined.name)
+            : "n/a: the metric is undefined there, as log_loss is for a method without probabilities.");
     return "n/a";
   }
   const bool optimistic = metric == board.metric() && board.is_optimistic(method);
-  if (score.stands_in)
-    notes_.insert("* Pooled over the test rows, since the metric is undefined on some folds.");
+  if (score.stands_in) notes_.insert("* Pooled over the folds, since the metric is undefined on some folds.");
   if (optimistic) {
     notes_.insert("† The best point of a grid: chosen on the test rows, so optimistic. Tuning is not.");
   }

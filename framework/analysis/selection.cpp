@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 namespace cleave {
 namespace {
@@ -30,6 +31,14 @@ std::vector<std::string> names_in(const std::vector<Item>& items) {
                    visible(nearest.empty() ? "they have " + listed(known, 12) : nearest));
 }
 
+template <class Item>
+std::size_t index_of_name(const std::vector<Item>& items, const std::string& name, std::string_view kind) {
+  const std::vector<std::string> known = names_in(items);
+  const auto found = std::find(known.begin(), known.end(), name);
+  if (found == known.end()) refuse_name(kind, name, known);
+  return static_cast<std::size_t>(found - known.begin());
+}
+
 // A name may itself hold commas, as "m[a=1,b=2]" does, so the longest known one is taken each time.
 std::vector<std::string> split_names(std::string_view list, std::string_view kind,
                                      const std::vector<std::string>& known) {
@@ -51,8 +60,9 @@ template <class Item>
 std::vector<bool> named_items(const std::vector<Item>& items, std::string_view list, std::string_view kind) {
   if (list.empty()) return std::vector<bool>(items.size(), true);
   std::vector<std::string> known = names_in(items);
+  std::set<std::string> listed_names(known.begin(), known.end());
   for (const Item& item : items) {
-    if (!has_name(known, item.family)) known.push_back(item.family);
+    if (listed_names.insert(item.family).second) known.push_back(item.family);
   }
   const std::vector<std::string> names = split_names(list, kind, known);
   std::vector<bool> named;
@@ -138,11 +148,11 @@ Plan selected_plan(const Reader& reader, const Selection& selection) {
 }
 
 std::size_t metric_index(const Plan& plan, const std::string& name) {
-  if (name.empty()) return 0;
-  const std::vector<std::string> known = names_in(plan.metrics);
-  const auto found = std::find(known.begin(), known.end(), name);
-  if (found == known.end()) refuse_name("metric", name, known);
-  return static_cast<std::size_t>(found - known.begin());
+  return name.empty() ? 0 : index_of_name(plan.metrics, name, "metric");
+}
+
+std::size_t method_index(const Plan& plan, const std::string& name) {
+  return index_of_name(plan.methods, name, "method");
 }
 
 }  // namespace cleave

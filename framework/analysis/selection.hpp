@@ -25,5 +25,6 @@ Plan selected_plan(const Reader& reader, const Selection& selection);
 
 // The index of a metric, or of the first if the name is empty. Throws InputError.
 std::size_t metric_index(const Plan& plan, const std::string& name);
+std::size_t method_index(const Plan& plan, const std::string& name);  // throws InputError
 
 }  // namespace cleave

@@ -53,29 +53,9 @@ bool Board::is_best(std::size_t method, std::size_t metric) const {
   return difference_of(score(method, metric).value, best_[metric]) == 0;
 }
 
-std::optional<Interval> Board::interval(std::size_t method) const {
-  const Score own = score(method);
-  if (!std::isfinite(own.value) || is_resubstitution(data())) return {};
-  if (is_single_test(data())) {
-    if (metric_name() != "accuracy" || !data().groups.empty()) return {};
-    return wilson_interval(own.value, data().test_rows * data().folds);
-  }
-  if (!std::isfinite(own.sd)) return {};
-  Interval interval =
-      CorrectedMean(own.value, own.sd, fold_count(data()), data().test_rows / data().train_rows).interval();
-  // Scores end at 1 and losses at 0.
-  if (higher_is_better() && own.value <= 1) interval.high = std::min(interval.high, 1.0);
-  if (!higher_is_better() && own.value >= 0) interval.low = std::max(interval.low, 0.0);
-  return interval;
-}
-
 double Board::seconds_per_fit(std::size_t method) const {
   const SeriesSummary& own = summaries_[method];
   return own.done == 0 ? no_value : own.fit_seconds / static_cast<double>(own.done);
-}
-
-bool Board::withholds(std::size_t metric) const {
-  return is_leave_one_out(data()) && plan_->metrics[metric].traits.ranks_rows;
 }
 
 std::vector<Board> read_boards(const Reader& reader, const Plan& plan, std::size_t metric) {

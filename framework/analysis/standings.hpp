@@ -1,12 +1,11 @@
 #pragma once
 
-#include "analysis/statistics.hpp"
+#include "analysis/inference/statistics.hpp"
 #include "store/reader.hpp"
 
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -56,15 +55,11 @@ class Board {
   Score score(std::size_t method, std::size_t metric) const;
   Score score(std::size_t method) const { return score(method, metric_); }
   bool is_best(std::size_t method, std::size_t metric) const;
-  // At 95%, where the validation supports one.
-  std::optional<Interval> interval(std::size_t method) const;
   double seconds_per_fit(std::size_t method) const;
 
   bool is_grid_point(std::size_t method) const { return plan_->methods[method].family != name(method); }
   // Whether it is the best point of a grid, and so was chosen on the test rows.
   bool is_optimistic(std::size_t method) const { return optimistic_[method]; }
-  // Whether the metric would have to rank scores that come from different models.
-  bool withholds(std::size_t metric) const;
 
  private:
   const Reader* reader_;

@@ -4,6 +4,7 @@
 #include "cli/selection_options.hpp"
 #include "output/files.hpp"
 
+#include <algorithm>
 #include <iostream>
 
 namespace cleave {
@@ -16,11 +17,14 @@ class ReportCommand : public Command {
     arguments.optional("-o,--output", &output_, "The page to write (default: report.html)");
     arguments.optional("--figures", &figures_, "Also save each figure in this folder");
     arguments.optional("--figure-format", &figure_format_, "svg or pdf (default: svg)");
-    arguments.optional("--rope", &rope_, rope_help);
+    arguments.optional("--figure-kinds", &figure_kinds_,
+                       "Save only these, as roc,calibration (default: all)");
+    arguments.optional("--rope", &asked_.rope, rope_help);
   }
 
   ExitStatus run() override {
     const FigureFormat format = figure_format(figure_format_.empty() ? "svg" : figure_format_);
+    const std::vector<FigureKind> kinds = figure_kinds(figure_kinds_);
     check_options();
     const Reader reader(options_.database);
     if (selected_experiments(reader, options_.selection).size() > 1) {
@@ -29,13 +33,17 @@ class ReportCommand : public Command {
     const Plan plan = options_.plan(reader);
     const std::vector<Board> boards =
         read_boards(reader, plan, metric_index(plan, options_.selection.metric));
-    Page page = report_page(boards, compare_methods(boards, rope_));
+    Page page =
+        report_page(boards, compare_methods(boards, Registry::standard(options_.plugin_folders), asked_));
     const std::string problem = save_page(page, output_);
     std::cerr << "Wrote " << output_.string() << '\n';
     if (!figures_.empty()) {
-      save_figures(page.all_figures(), figures_, format);
-      std::cerr << "Saved " << counted(page.all_figures().size(), "figure") << " in " << figures_.string()
-                << '\n';
+      Figures chosen = page.all_figures();
+      std::erase_if(chosen, [&](const Figure& figure) {
+        return !kinds.empty() && std::find(kinds.begin(), kinds.end(), figure.kind) == kinds.end();
+      });
+      save_figures(chosen, figures_, format);
+      std::cerr << "Saved " << counted(chosen.size(), "figure") << " in " << figures_.string() << '\n';
     }
     if (!problem.empty()) std::cerr << problem << '\n';
     return ExitStatus::done;
@@ -43,8 +51,9 @@ class ReportCommand : public Command {
 
  private:
   void check_options() const {
-    if (figures_.empty() && !figure_format_.empty()) {
-      throw InputError("--figure-format needs --figures, the folder to save the figures in");
+    if (figures_.empty() && !(figure_format_ + figure_kinds_).empty()) {
+      throw InputError(std::string(figure_format_.empty() ? "--figure-kinds" : "--figure-format") +
+                       " needs --figures, the folder to save the figures in");
     }
     check_output_file(output_, {options_.database});
     // This also keeps a slip from overwriting another database, a config or data.
@@ -58,7 +67,8 @@ class ReportCommand : public Command {
   std::filesystem::path output_ = "report.html";
   std::filesystem::path figures_;
   std::string figure_format_;
-  double rope_ = default_rope;
+  std::string figure_kinds_;
+  ComparisonOptions asked_;
 };
 
 const bool has_report =

@@ -14,12 +14,15 @@ class ResultsCommand : public Command {
   void declare(Arguments& arguments) override {
     options_.declare(arguments);
     arguments.optional("--only", &only_, "Print only the leaderboards, the overview or the runs");
+    arguments.optional("--intervals", &intervals_, "Give the ranking metric's 95% intervals");
     arguments.format(&format_);
   }
 
   ExitStatus run() override {
     const auto wanted = [this](const char* part) { return only_.empty() || only_ == part; };
-    const ResultParts parts{wanted("leaderboards"), wanted("overview"), wanted("runs")};
+    const Registry registry = intervals_ ? Registry::standard(options_.plugin_folders) : Registry();
+    const ResultParts parts{wanted("leaderboards"), wanted("overview"), wanted("runs"),
+                            intervals_ ? &registry : nullptr};
     if (!parts.leaderboards && !parts.overview && !parts.runs) {
       throw InputError("--only takes leaderboards, overview or runs, not '" + only_ + "'");
     }
@@ -30,6 +33,7 @@ class ResultsCommand : public Command {
  private:
   SelectionOptions options_;
   std::string only_;
+  bool intervals_ = false;
   TableFormat format_ = TableFormat::table;
 };
 

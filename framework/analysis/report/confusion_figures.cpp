@@ -32,15 +32,19 @@ void add_class_axes(Plot& plot, const std::vector<std::string>& classes, bool ha
   plot.height = 135 + matrix + (plot.x.slanted ? widest * 2 / 3 : 0);
 }
 
+std::string cell_label(const ConfusionCount& cell) {
+  return cell.weight >= 100 ? fmt::format("{:.0f}", cell.weight) : fmt::format("{:.3g}", cell.weight);
+}
+
 Plot confusion_plot(const Board& board, std::size_t method) {
   const std::vector<std::string>& classes = board.data().classes;
   const std::vector<ConfusionCount> counts = board.reader().confusion(board.series(method));
   std::vector<double> totals(classes.size());
-  std::size_t largest = 0;
+  std::size_t digits = 0;
   bool has_rejected = false;
   for (const ConfusionCount& cell : counts) {
-    totals[static_cast<std::size_t>(cell.truth)] += static_cast<double>(cell.count);
-    largest = std::max(largest, cell.count);
+    totals[static_cast<std::size_t>(cell.truth)] += cell.weight;
+    digits = std::max(digits, cell_label(cell).size());
     has_rejected = has_rejected || cell.predicted == no_class;
   }
   const std::size_t columns = classes.size() + (has_rejected ? 1 : 0);
@@ -50,15 +54,15 @@ Plot confusion_plot(const Board& board, std::size_t method) {
     const auto row = static_cast<std::size_t>(cell.truth);
     const std::size_t column =
         cell.predicted == no_class ? classes.size() : static_cast<std::size_t>(cell.predicted);
-    const double strength = 0.1 + 0.9 * static_cast<double>(cell.count) / totals[row];
+    const double strength = 0.1 + (cell.weight > 0 ? 0.9 * cell.weight / totals[row] : 0);
     colours[row * columns + column] = tint(palette(row == column ? 0 : 5), strength);
     labels.push_back({{static_cast<double>(column + 1), static_cast<double>(row + 1)},
-                      std::to_string(cell.count),
+                      cell_label(cell),
                       row == column && strength > 0.7 ? tint(ink_colour, 0) : ink_colour});
   }
   Plot plot;
   plot.title = figure_label(board.name(method));
-  add_class_axes(plot, classes, has_rejected, static_cast<int>(std::to_string(largest).size()));
+  add_class_axes(plot, classes, has_rejected, static_cast<int>(digits));
   plot.regions({{0.5, 0.5}, {plot.x.range->second, plot.y.range->first}}, columns, colours);
   if (classes.size() <= most_labelled_classes) plot.labels(labels, Plot::Align::center);
   return plot;
@@ -73,7 +77,8 @@ Figures confusion_figures(const Board& board) {
   Figures figures;
   for (const std::size_t method : board.leaders(data.classes.size() > 10 ? 1 : most_matrices)) {
     figures.push_back({fmt::format("{} confusion {}", data.name, board.name(method)),
-                       fmt::format("Test rows{}, shaded by their share of the true class.", repeats),
+                       fmt::format("{}{}, shaded by their share of the true class.",
+                                   data.weighted ? "The weights of test rows" : "Test rows", repeats),
                        confusion_plot(board, method)});
   }
   return figures;

@@ -5,25 +5,48 @@
 #include "output/plot.hpp"
 #include "output/text.hpp"
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
 
 namespace cleave {
 
+enum class FigureKind : std::uint8_t {
+  ranks,
+  learning,
+  scores,
+  fit_time,
+  roc,
+  precision_recall,
+  calibration,
+  grid,
+  features,
+  path,
+  confusion,
+};
+
+// From names with commas between, as "roc,fit-time". Throws InputError.
+std::vector<FigureKind> figure_kinds(std::string_view list);
+
 struct Figure {
   std::string name;  // "iris scores", from which its file is named
   std::string caption;
   Plot plot;
+  FigureKind kind{};  // set as it joins the report
 };
 
 // Each function gives none where the results have nothing of its kind to show.
 using Figures = std::vector<Figure>;
 
-Figures score_figures(const Board& board);
+Figures score_figures(const Board& board, const ScoreIntervals& intervals);
 Figures cost_figures(const Board& board);
 Figures confusion_figures(const Board& board);
 Figures roc_figures(const Board& board);
+Figures precision_recall_figures(const Board& board);
+Figures calibration_figures(const Board& board);
+Figures feature_figures(const Board& board);
+Figures path_figures(const Board& board);
 Figures grid_figures(const Board& board);
 Figures learning_curve_figures(std::span<const Board> boards);
 Figures rank_figures(const Comparison& comparison);

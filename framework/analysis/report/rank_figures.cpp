@@ -1,4 +1,4 @@
-// The critical-difference diagram, after Demšar. Across, it is drawn in ranks; down, in pixels from its axis.
+// The diagram of mean ranks, after Demšar. Across, it is drawn in ranks; down, in pixels from its axis.
 
 #include "analysis/report/figures.hpp"
 
@@ -13,28 +13,63 @@ constexpr int rank_axis_pixels = 460;
 constexpr double clique_spacing = 8;
 constexpr double name_spacing = 21;
 
-// A bar for each longest run of methods whose ranks lie within the critical difference.
-std::vector<PlotSpan> clique_bars(std::span<const RankedMethod> methods, double difference, double overhang) {
-  std::vector<PlotSpan> bars;
+// Joins the methods that the tests cannot tell apart. Those need not be neighbours in rank, so a pair that no
+// bar can hold gets a thin line.
+struct Joins {
+  std::vector<PlotSpan> bars;  // one for each longest run of methods of which no two differ
+  std::vector<PlotSpan> links;
+  std::vector<PlotPoint> link_starts;
+  std::vector<PlotPoint> link_ends;
+
+  double next_depth() const { return 14 + clique_spacing * static_cast<double>(bars.size() + links.size()); }
+};
+
+// The methods are the family's first.
+Joins joins_of(const PairFamily& family, std::span<const RankedMethod> methods, double overhang) {
+  const auto are_alike = [&](std::size_t a, std::size_t b) {
+    const PairResult* pair = family.pair_at(a, b);
+    return !family.may_differ || (pair != nullptr && family.verdict(*pair) == Verdict::open);
+  };
+  const auto extends_run = [&](std::size_t first, std::size_t next) {
+    while (first < next && are_alike(first, next)) ++first;
+    return first == next;
+  };
+  Joins joins;
   std::size_t reached = 0;
   for (std::size_t first = 0; first < methods.size(); ++first) {
-    std::size_t last = first;
-    while (last + 1 < methods.size() && methods[last + 1].mean_rank - methods[first].mean_rank <= difference)
-      ++last;
-    if (last == first || last <= reached) continue;
+    const double rank = methods[first].mean_rank;
+    std::size_t last = std::max(first, reached);
+    while (last + 1 < methods.size() && extends_run(first, last + 1)) ++last;
+    if (last > std::max(first, reached)) {
+      const double depth = joins.next_depth();
+      joins.bars.push_back({{rank - overhang, depth}, {methods[last].mean_rank + overhang, depth}});
+    }
     reached = last;
-    const double depth = 14 + clique_spacing * static_cast<double>(bars.size());
-    bars.push_back(
-        {{methods[first].mean_rank - overhang, depth}, {methods[last].mean_rank + overhang, depth}});
+    const std::size_t ends = joins.link_ends.size();
+    for (std::size_t other = last + 1; other < methods.size(); ++other) {
+      if (are_alike(first, other)) joins.link_ends.push_back({methods[other].mean_rank, joins.next_depth()});
+    }
+    if (joins.link_ends.size() == ends) continue;
+    joins.link_starts.push_back({rank, joins.next_depth()});
+    joins.links.push_back({joins.link_starts.back(), joins.link_ends.back()});
   }
-  return bars;
+  return joins;
 }
 
-void add_rank_axis(Plot& plot, std::size_t methods, double difference) {
-  std::vector<PlotSpan> lines = {{{1, 0}, {static_cast<double>(methods), 0}},
-                                 {{1, -42}, {1 + difference, -42}}};
-  for (const double end : {1.0, 1 + difference}) lines.push_back({{end, -46}, {end, -38}});
-  std::vector<PlotLabel> labels = {{{1 + difference / 2, -57}, fmt::format("CD = {:.2f}", difference)}};
+std::string ranks_caption(const Comparison& comparison, const Joins& joins) {
+  return fmt::format(
+      "Mean ranks over {} datasets; 1 is best. A bar joins methods that cannot be told apart by Friedman's "
+      "test "
+      "and then Wilcoxon's, corrected for the number of pairs.{}{}",
+      comparison.ranking.datasets.size(),
+      joins.links.empty() ? ""
+                          : " Nor can the method at a square be told from those at the dots on its line.",
+      comparison.across.scope == PairFamily::Scope::all ? "" : " Only the best method's pairs were tested.");
+}
+
+void add_rank_axis(Plot& plot, std::size_t methods) {
+  std::vector<PlotSpan> lines = {{{1, 0}, {static_cast<double>(methods), 0}}};
+  std::vector<PlotLabel> labels;
   const std::size_t step = methods <= 15 ? 1 : 5 * (1 + methods / 60);
   for (std::size_t rank = 1; rank <= methods; ++rank) {
     if (rank > 1 && rank % step != 0) continue;
@@ -52,14 +87,13 @@ Figures rank_figures(const Comparison& comparison) {
   const std::vector<RankedMethod>& all = comparison.ranking.methods;
   if (all.empty()) return {};
   const auto methods = std::span(all).first(std::min(all.size(), most_figure_rows));
-  const double difference = comparison.critical_difference;
-  const double last_rank = std::max(static_cast<double>(all.size()), 1 + difference);
+  const auto last_rank = static_cast<double>(all.size());
   const double pixel = (last_rank - 1) / rank_axis_pixels;
-  const std::vector<PlotSpan> bars = clique_bars(methods, difference, 4 * pixel);
+  const Joins joins = joins_of(comparison.across, methods, 4 * pixel);
 
   // The better half is named on the left and the rest on the right, so that no two leads cross.
   const std::size_t half = (methods.size() + 1) / 2;
-  const double top = 28 + clique_spacing * static_cast<double>(bars.size());
+  const double top = 14 + joins.next_depth();
   std::vector<PlotSpan> leads;
   std::vector<PlotLabel> names;
   int widest = 0;
@@ -76,19 +110,18 @@ Figures rank_figures(const Comparison& comparison) {
   Plot plot;
   plot.axes = false;
   plot.width = rank_axis_pixels + 2 * widest;
-  plot.height = static_cast<int>(bottom) + 72;
+  plot.height = static_cast<int>(bottom) + 36;
   plot.x.range = {1 - widest * pixel, last_rank + widest * pixel};
-  plot.y.range = {bottom, -72};
-  add_rank_axis(plot, all.size(), difference);
+  plot.y.range = {bottom, -36};
+  add_rank_axis(plot, all.size());
   plot.segments(leads, {.colour = grey_colour});
-  plot.segments(bars, {.colour = palette(0), .size = 4});
+  plot.segments(joins.bars, {.colour = palette(0), .size = 4});
+  plot.segments(joins.links, {.colour = palette(0)});
+  plot.points(joins.link_starts, {.colour = palette(0), .marker = 2, .size = 0.7});
+  plot.points(joins.link_ends, {.colour = palette(0), .size = 0.7});
   plot.labels(std::span(names).first(half), Plot::Align::right);
   plot.labels(std::span(names).subspan(half), Plot::Align::left);
-  return {{"critical difference",
-           fmt::format("Mean ranks over {} datasets; 1 is best. A bar joins methods that lie within "
-                       "Nemenyi's critical difference (CD), and so "
-                       "cannot be told apart.{}",
-                       comparison.ranking.datasets, shown_note(methods.size(), all.size())),
+  return {{"critical difference", ranks_caption(comparison, joins) + shown_note(methods.size(), all.size()),
            std::move(plot)}};
 }
 

@@ -35,6 +35,11 @@ void add_conclusion(Page& page, std::span<const Board> boards, const Comparison&
   }
 }
 
+Figures of_kind(FigureKind kind, Figures figures) {
+  for (Figure& figure : figures) figure.kind = kind;
+  return figures;
+}
+
 void add_tests(Page& page, TextTable pairs) {
   page.begin_folded(std::exchange(pairs.title, {}), pairs.rows.size() <= 10);
   page.table(pairs);
@@ -43,34 +48,44 @@ void add_tests(Page& page, TextTable pairs) {
 
 void add_overview(Page& page, std::span<const Board> boards, const Comparison& comparison) {
   page.section("Overview");
-  page.figures(rank_figures(comparison));
-  page.figures(learning_curve_figures(boards));
+  page.figures(of_kind(FigureKind::ranks, rank_figures(comparison)));
+  page.figures(of_kind(FigureKind::learning, learning_curve_figures(boards)));
   page.table(overview_table(boards));
-  if (!comparison.across.pairs.empty()) add_tests(page, across_pairs_table(comparison, false));
+  if (!comparison.across.pairs.empty()) add_tests(page, across_pairs_table(comparison));
 }
 
-void add_dataset_figures(Page& page, const Board& board) {
+void add_dataset_figures(Page& page, const DatasetComparison& dataset) {
+  const Board& board = *dataset.board;
   Figures figures;
-  for (const auto make : {score_figures, cost_figures, roc_figures, grid_figures}) {
-    for (Figure& figure : make(board)) figures.push_back(std::move(figure));
-  }
+  const auto add = [&figures](FigureKind kind, Figures more) {
+    for (Figure& figure : of_kind(kind, std::move(more))) figures.push_back(std::move(figure));
+  };
+  add(FigureKind::scores, score_figures(board, dataset.intervals));
+  add(FigureKind::fit_time, cost_figures(board));
+  add(FigureKind::roc, roc_figures(board));
+  add(FigureKind::precision_recall, precision_recall_figures(board));
+  add(FigureKind::calibration, calibration_figures(board));
+  add(FigureKind::grid, grid_figures(board));
+  add(FigureKind::features, feature_figures(board));
+  add(FigureKind::path, path_figures(board));
   page.figures(std::move(figures), true);
-  Figures matrices = confusion_figures(board);
+  Figures matrices = of_kind(FigureKind::confusion, confusion_figures(board));
   if (matrices.empty()) return;
   page.heading(matrices.size() < board.leaders().size() ? "Confusion matrices of the leaders"
                                                         : "Confusion matrices");
   page.figures(std::move(matrices));
 }
 
-void add_dataset(Page& page, const DatasetComparison& dataset, double rope, bool illustrated) {
+void add_dataset(Page& page, const DatasetComparison& dataset, const ComparisonOptions& options,
+                 bool illustrated) {
   const Board& board = *dataset.board;
-  if (board.plan().datasets.size() > 1) page.paragraph(dataset_conclusion(dataset, rope));
-  TextTable leaderboard = leaderboard_table(board, true);
+  if (board.plan().datasets.size() > 1) page.paragraph(dataset_conclusion(dataset, options.rope));
+  TextTable leaderboard = leaderboard_table(board, dataset.intervals);
   leaderboard.title.clear();
   page.table(leaderboard);
   if (!illustrated) return;
-  add_dataset_figures(page, board);
-  if (!dataset.pairs.empty()) add_tests(page, dataset_pairs_table(dataset, rope, false));
+  add_dataset_figures(page, dataset);
+  if (!dataset.pairs.empty()) add_tests(page, dataset_pairs_table(dataset, options));
   add_diagnostics(page, board);
 }
 
@@ -92,7 +107,7 @@ Page report_page(std::span<const Board> boards, const Comparison& comparison) {
   for (std::size_t i = 0; i < boards.size(); ++i) {
     const PlannedDataset& data = boards[i].data();
     page.begin_panel(data.name + ": " + dataset_description(data), boards.size() <= most_open_datasets);
-    add_dataset(page, comparison.datasets[i], comparison.rope, i < most_illustrated_datasets);
+    add_dataset(page, comparison.datasets[i], comparison.options, i < most_illustrated_datasets);
     page.end_folded();
   }
   add_failures(page, boards);

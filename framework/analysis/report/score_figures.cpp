@@ -14,13 +14,6 @@ namespace {
 // More dots than this in a row only hide each other.
 constexpr std::size_t most_fold_dots = 100;
 
-double quantile_of(const std::vector<double>& sorted, double share) {
-  const double position = share * static_cast<double>(sorted.size() - 1);
-  const auto below = static_cast<std::size_t>(position);
-  return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)],
-                   position - static_cast<double>(below));
-}
-
 struct ScoreMarks {
   std::vector<PlotSpan> quartiles;
   std::vector<PlotPoint> folds;
@@ -72,7 +65,7 @@ bool has_finite_score(const Board& board) {
 
 }  // namespace
 
-Figures score_figures(const Board& board) {
+Figures score_figures(const Board& board, const ScoreIntervals& intervals) {
   if (!has_finite_score(board)) return {};
   const auto methods = board.leaders(most_figure_rows);
   const bool has_folds = !is_leave_one_out(board.data()) || !board.data().groups.empty();
@@ -84,7 +77,7 @@ Figures score_figures(const Board& board) {
     plot.y.ticks.emplace_back(row, figure_label(board.name(method)));
     widest = std::max(widest, label_pixels(board.name(method)));
     marks.scores.push_back({board.score(method).value, row});
-    if (const auto interval = board.interval(method))
+    if (const auto& interval = intervals[method])
       marks.intervals.push_back({{interval->low, row}, {interval->high, row}});
     if (has_folds) marks.add_folds(board.reader().fold_values(board.series(method))[board.metric()], row);
   }

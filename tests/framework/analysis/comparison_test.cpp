@@ -86,12 +86,12 @@ TEST_CASE("compare refuses what no test covers") {
     study.add_folds(1, second);
     return refusal(study);
   };
-  StoredStudy study({"a", "b"}, "f1");
+  StoredStudy study({"a", "b"}, "mine");
   SECTION("resubstitution") {
     CHECK_THAT(study_of(study, Scheme::resubstitution, 1, {1}), Contains("resubstitution"));
   }
-  SECTION("another metric on one test set") {
-    CHECK_THAT(study_of(study, Scheme::holdout, 1, {1}), Contains("accuracy only"));
+  SECTION("one test set and a metric that is not loaded") {
+    CHECK_THAT(study_of(study, Scheme::holdout, 1, {1}), Contains("--plugin-dir"));
   }
   SECTION("missing folds") {
     CHECK_THAT(study_of(study, Scheme::kfold, 3, {1, 1}), Contains("b: 1 of 3 folds still to run"));
@@ -139,6 +139,29 @@ TEST_CASE("the points of a learning curve count as one dataset") {
     CHECK_THAT(study.cleave({"compare"}).out,
                Contains("not significant (Wilcoxon signed-rank test, p = 0.500)"));
   }
+}
+
+TEST_CASE("datasets count by the bytes that they were read from, whatever their names") {
+  const bool one_file = GENERATE(false, true);
+  StoredStudy study({"a", "b"});
+  for (const std::string name : {"p", "q", "r"}) {
+    PlannedDataset& data = study.add_dataset(one_file ? name : "d[path=" + name + ']', Scheme::kfold, 2);
+    data.origin = Hasher().add(one_file && name != "r" ? "file" : name).digest();
+    study.add_folds(0, {0.9, 0.8});
+    study.add_folds(1, {0.6, 0.7});
+  }
+  CHECK(compared(study, "datasets") == (one_file ? 2 : 3));
+}
+
+TEST_CASE("the conclusion across datasets is Wilcoxon's where Nemenyi's differs") {
+  // On 8 datasets Nemenyi's test needs ranks 1.17 apart, while 8 wins give Wilcoxon's p = 3 * 2 / 256.
+  StoredStudy study({"a", "b", "c"});
+  for (int d = 0; d < 8; ++d) {
+    study.add_dataset(std::to_string(d), Scheme::kfold, 2);
+    for (const int method : {0, 1, 2}) study.add_folds(method, {0.9 - 0.01 * method * (d + 1), 0.8});
+  }
+  CHECK_THAT(study.cleave({"compare"}).out,
+             Contains("It is significantly better than b and c (Wilcoxon signed-rank test with Holm's"));
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ TEST_CASE("a method with a gap gets a reason and no mean") {
   StoredStudy study({"broken", "partial", "unmet"});
   study.add_dataset("d", Scheme::kfold, 3).series[2].skipped = "too few features";
   study.add_folds(0, {1, 1, 1});
-  study.result(0) = {Result::Status::crashed, "segmentation fault", {}, 0, 0, {}, {}};
+  study.result(0) = failed_result(Result::Status::crashed, "segmentation fault");
   study.add_folds(1, {1});
   const std::string out = study.cleave({"results"}).out;
   CHECK_THAT(out,
@@ -44,11 +44,29 @@ TEST_CASE("a metric that is undefined on a fold is pooled, and its positive clas
              Contains("m 0.750*") && Contains("* Pooled") && Contains("positive class of d is 'yes'"));
 }
 
-TEST_CASE("AUC is withheld under leave-one-out") {
+TEST_CASE("an AUC that no fold can give is explained") {
   StoredStudy study({"m"}, "roc_auc", {.ranks_rows = true});
   study.add_dataset("d", Scheme::leave_one_out, 2);
   study.add_folds(0, {no_value, no_value});
-  CHECK_THAT(study.cleave({"results"}).out, Contains("m withheld") && Contains("repeated k-fold"));
+  CHECK_THAT(study.cleave({"results"}).out,
+             Contains("m n/a") && Contains("no fold holds the classes to rank"));
+}
+
+TEST_CASE("a leaderboard says what was tested and tuned, and why its scores may flatter") {
+  StoredStudy study({"m"});
+  study.plan.permutations = 99;
+  PlannedDataset& data = study.add_dataset("d", Scheme::kfold, 3);
+  data.cautions = {"5 test rows are copies of training rows"};
+  data.no_permutations = "only one labelling is possible";
+  data.series[0].tuned_for = "mcc";
+  study.add_folds(0, {1, 1, 1});
+  CHECK_THAT(study.cleave({"results"}).out, Contains("Classes: no (20) and yes (20). Tested on 12 rows.") &&
+                                                Contains("Tuning optimised mcc.") &&
+                                                Contains("no permutation test: only one labelling") &&
+                                                !Contains("incomplete"));
+  for (const char* part : {"leaderboards", "overview"})
+    CHECK_THAT(study.cleave({"results", "--only", part}).out,
+               Contains("5 test rows are copies of training rows."));
 }
 
 TEST_CASE("resubstitution and the best point of a grid are labelled optimistic") {

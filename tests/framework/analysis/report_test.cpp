@@ -1,9 +1,11 @@
-#include "analysis/roc.hpp"
+#include "analysis/curves.hpp"
+#include "engine/result.hpp"
 #include "support/scratch.hpp"
 
 #include <unistd.h>
 #include <catch2/catch.hpp>
 
+#include <cmath>
 #include <set>
 
 namespace cleave::testing {
@@ -15,7 +17,7 @@ constexpr const char* awkward_config = R"(
 name: </script>
 datasets:
   50% & up: {csv: {path: rows.csv, label: class}}
-  第一类: {csv: {path: rows.csv, label: class, drop: [y]}, validation: {holdout: {train_per_class: {grid: [4, 8]}, repeats: 3}}}
+  第一类: {csv: {path: fewer.csv, label: class, drop: [y]}, validation: {holdout: {train_per_class: {grid: [4, 8]}, repeats: 3}}}
 methods:
   "`date`": fisher
   =1+1: {mse: {ridge: {grid: [0.1, 1000]}}}
@@ -31,6 +33,7 @@ void run_awkward_study(const Scratch& scratch) {
             (row % 2 == 0 ? ",-1\n" : ",<b>]]>&#x\n");
   }
   scratch.write("rows.csv", rows);
+  scratch.write("fewer.csv", rows.substr(0, rows.rfind('\n', rows.size() - 2) + 1));
   scratch.write("study.yaml", awkward_config);
   const Finished run = scratch.cleave({"run", "study.yaml"});
   INFO(run);
@@ -107,14 +110,48 @@ TEST_CASE("a report never replaces a file of another kind") {
   CHECK(scratch.read("data.csv") == "kept");
 }
 
-TEST_CASE("an ROC curve averages the folds that have both classes, and slants through ties") {
+TEST_CASE("a curve averages the folds that have both classes, and slants through ties") {
   Predictions predictions;
   predictions.fold_sizes = {4, 2, 1};
   predictions.truth = predictions.predicted = {1, 0, 1, 0, 1, 0, 1};
   for (const double score : {4, 3, 2, 1, 50, 50, 9})
     predictions.scores.insert(predictions.scores.end(), {-score, score});
   // The first fold's rates are 0.5, 0.5, 1, 1, 1, and the second's lie on the diagonal.
-  CHECK_THAT(mean_roc(predictions, 2, 1, 4), Catch::Approx(std::vector{0.25, 0.375, 0.75, 0.875, 1.0}));
+  const std::vector<Outcomes> folds = outcomes_by_fold(predictions, 2, {});
+  CHECK_THAT(mean_roc(folds, 1, 4), Catch::Approx(std::vector{0.25, 0.375, 0.75, 0.875, 1.0}));
+  // Its precisions are 1, 1, 2/3, for two positive rows, and the second's are 1/2, for one.
+  CHECK_THAT(mean_precision(folds, 1, 2), Catch::Approx(std::vector{2.5 / 3, 2.5 / 3, 11.0 / 18}));
+}
+
+TEST_CASE("calibration bins keep equal probabilities together, and count rows by their weights") {
+  Predictions predictions;
+  for (int row = 0; row < 100; ++row) {
+    const double probability = row < 70 ? 0.1 : 0.8;
+    predictions.truth.push_back(row % 10 == 0 ? 1 : 0);
+    predictions.weights.push_back(row >= 70 && row % 10 == 0 ? 9 : 1);
+    predictions.scores.insert(predictions.scores.end(), {std::log(1 - probability), std::log(probability)});
+  }
+  predictions.predicted = predictions.truth;
+  const std::vector<CalibrationBin> bins = calibration_bins(outcomes_of(predictions, 2, {}, 0, 100), 1);
+  REQUIRE(bins.size() == 2);
+  CHECK(bins[0].observed == Approx(0.1));
+  CHECK(bins[1].predicted == Approx(0.8));
+  CHECK(bins[1].observed == Approx(0.5));
+}
+
+TEST_CASE("only the chosen kinds of figure are saved") {
+  const Scratch scratch;
+  run_awkward_study(scratch);
+  REQUIRE(scratch
+              .cleave({"report", "--figures", "f", "--datasets", "50% & up", "--figure-kinds",
+                       "precision-recall,calibration"})
+              .status == 0);
+  std::set<std::string> files;
+  for (const auto& file : std::filesystem::directory_iterator(scratch / "f"))
+    files.insert(file.path().filename());
+  CHECK(files == std::set<std::string>{"50-up-calibration.svg", "50-up-precision-recall.svg"});
+  CHECK_THAT(scratch.cleave({"report", "--figures", "f", "--figure-kinds", "rok"}).err,
+             Contains("'rok'") && Contains("roc"));
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 // The expected numbers are SciPy's.
 
-#include "analysis/statistics.hpp"
+#include "analysis/inference/statistics.hpp"
 
 #include <cleave/random.hpp>
 
@@ -16,39 +16,33 @@ using Numbers = std::vector<double>;
 
 Approx precisely(double value) { return Approx(value).epsilon(1e-9); }
 
-const Numbers fold_gains = {0.02, 0.05, -0.01, 0.03, 0, 0.04, 0.06, 0.01, 0.02, 0.03};
+double wilcoxon_p(const Numbers& differences) { return sign_flip_p(signed_ranks(differences)); }
 
-TEST_CASE("the corrected t-test gives p, an interval and the three probabilities") {
-  const auto gain = CorrectedMean::of(fold_gains, 1.0 / 9);
-  CHECK(gain.mean() == precisely(0.025));
-  CHECK(gain.p() == precisely(0.03364765706113097));
-  CHECK(gain.interval().low == precisely(0.0024133651830257202));
-  CHECK(gain.interval().high == precisely(0.047586634816974276));
-  CHECK(gain.probabilities(0.01).below == precisely(0.0033332572960701363));
-  CHECK(gain.probabilities(0.01).within == precisely(0.0802975119846538));
-  CHECK(gain.probabilities(0.01).above == precisely(0.9163692307192761));
-
-  const auto loss = CorrectedMean::of(differences_of(Numbers(10), fold_gains), 1.0 / 9);
-  CHECK(loss.p() == precisely(gain.p()));
-  CHECK(loss.probabilities(0.01).below == precisely(0.9163692307192761));
+TEST_CASE("Student's distribution gives p, an interval and the three probabilities") {
+  const auto [mean, sd] = spread_of(Numbers{0.02, 0.05, -0.01, 0.03, 0, 0.04, 0.06, 0.01, 0.02, 0.03});
+  const double error = sd * std::sqrt(0.1 + 1.0 / 9);
+  const Student student(9);
+  CHECK(mean == precisely(0.025));
+  for (const double estimate : {mean, -mean})
+    CHECK(student.p(estimate, error) == precisely(0.03364765706113097));
+  CHECK(student.interval(mean, error).low == precisely(0.0024133651830257202));
+  CHECK(student.interval(mean, error).high == precisely(0.047586634816974276));
+  const RopeProbabilities chances = student.probabilities(mean, error, 0.01);
+  CHECK(chances.below == precisely(0.0033332572960701363));
+  CHECK(chances.within == precisely(0.0802975119846538));
+  CHECK(chances.above == precisely(0.9163692307192761));
+  CHECK(student.probabilities(-mean, error, 0.01).below == precisely(chances.above));
+  CHECK(Student(HUGE_VAL).critical() == precisely(normal_critical));
 }
 
 TEST_CASE("scores that are equal, or equal but for rounding, are no evidence") {
-  const auto none = CorrectedMean::of(differences_of(Numbers(5, 0.1 + 0.2), Numbers(5, 0.3)), 0.25);
-  CHECK(none.p() == 1);
-  for (const double rope : {0.0, 0.01}) CHECK(none.probabilities(rope).within == 1);
+  CHECK(differences_of(Numbers(5, 0.1 + 0.2), Numbers(5, 0.3)) == Numbers(5));
+  CHECK(spread_of(Numbers{0.1 + 0.2, 0.3}).sd == 0);
   CHECK(mcnemar_p(0, 0) == 1);
   CHECK(wilcoxon_p(Numbers(6)) == 1);
   const std::vector<Numbers> scores = {{0.1 + 0.2, 0.3, 0.3}, {1, 1, 1}};
   CHECK(friedman_test(scores, true).p == 1);
   CHECK(friedman_test(scores, true).mean_ranks == Numbers{2, 2, 2});
-}
-
-TEST_CASE("a constant difference lies wholly on one side of the rope") {
-  const auto constant = CorrectedMean::of(Numbers(4, 0.25), 0.25);
-  CHECK(constant.p() == 0);
-  CHECK(constant.probabilities(0.1).above == 1);
-  CHECK(constant.probabilities(0.5).within == 1);
 }
 
 TEST_CASE("Holm's correction keeps the order and never exceeds 1") {
@@ -64,7 +58,7 @@ TEST_CASE("McNemar's test and Wilson's interval") {
 }
 
 TEST_CASE("the sign-flip test counts what trying every sign would") {
-  CHECK(sign_flip_p(std::vector<std::int64_t>{3, -1, 4, 0, 2, 5, -2, 1, 6}) == precisely(0.0859375));
+  CHECK(sign_flip_p(Numbers{3, -1, 4, 0, 2, 5, -2, 1, 6}) == precisely(0.0859375));
   Random random(5);
   for (int trial = 0; trial < 50; ++trial) {
     std::vector<std::int64_t> gains(1 + random.below(9));
@@ -77,7 +71,10 @@ TEST_CASE("the sign-flip test counts what trying every sign would") {
       for (std::size_t i = 0; i < gains.size(); ++i) sum += (signs >> i & 1U) != 0 ? gains[i] : -gains[i];
       if (std::abs(sum) >= observed) ++as_far;
     }
-    CHECK(sign_flip_p(gains) == precisely(as_far / patterns));
+    Numbers numbers(gains.begin(), gains.end());
+    CHECK(sign_flip_p(numbers) == precisely(as_far / patterns));
+    for (double& number : numbers) number *= 0.37;
+    CHECK(sign_flip_p(numbers) == precisely(as_far / patterns));
   }
 }
 

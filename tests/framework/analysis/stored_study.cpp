@@ -16,6 +16,7 @@ Predictions predictions_of(std::string_view correct) {
     predictions.truth.push_back(1);
     predictions.predicted.push_back(correct[row] - '0');
   }
+  predictions.majorities = {1};
   predictions.fold_sizes = {static_cast<std::uint32_t>(correct.size())};
   return predictions;
 }
@@ -23,9 +24,11 @@ Predictions predictions_of(std::string_view correct) {
 std::vector<double> pooled_share(const Plan& plan, const PlannedDataset& data,
                                  const Predictions& predictions) {
   if (data.evidence == Evidence::rows && plan.metrics[0].traits.ranks_rows) return {no_value};
-  const auto& predicted = predictions.predicted;
-  return {static_cast<double>(std::count(predicted.begin(), predicted.end(), 1)) /
-          static_cast<double>(predicted.size())};
+  double correct = 0;
+  for (std::size_t row = 0; row < predictions.truth.size(); ++row) {
+    if (predictions.predicted[row] == predictions.truth[row]) ++correct;
+  }
+  return {correct / static_cast<double>(predictions.truth.size())};
 }
 
 }  // namespace
@@ -33,6 +36,8 @@ std::vector<double> pooled_share(const Plan& plan, const PlannedDataset& data,
 StoredStudy::StoredStudy(const std::vector<std::string>& methods, const std::string& metric,
                          MetricTraits traits) {
   plan.experiment = "study";
+  if (metric == "accuracy") traits.form = MetricTraits::Form::share_correct;
+  if (metric == "roc_auc") traits.form = MetricTraits::Form::area_under_roc;
   plan.metrics = {{metric, traits, {}}};
   for (const std::string& name : methods) plan.methods.push_back({name, family_of(name), {"plugin"}, {}});
 }
@@ -42,9 +47,12 @@ PlannedDataset& StoredStudy::add_dataset(const std::string& name, Scheme scheme,
   data.name = name;
   data.family = family_of(name);
   data.data = Hasher().add(name).digest();
+  data.origin = Hasher().add("file").add(data.family).digest();
   data.classes = {"no", "yes"};
   data.class_rows = {20, 20};
   data.scheme = std::array{"kfold", "holdout", "leave_one_out", "resubstitution"}[static_cast<int>(scheme)];
+  if (scheme == Scheme::leave_one_out) data.evidence = Evidence::rows;
+  if (scheme == Scheme::resubstitution) data.evidence = Evidence::none;
   data.folds = folds;
   data.test_rows = 4;
   data.train_rows = 4.0 * std::max(1U, folds - 1);

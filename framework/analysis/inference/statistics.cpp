@@ -1,6 +1,6 @@
-#include "analysis/statistics.hpp"
+#include "analysis/inference/statistics.hpp"
 
-#include "analysis/distributions.hpp"
+#include "analysis/inference/distributions.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -11,6 +11,8 @@ namespace {
 
 constexpr double rounding_error = 1e-12;
 constexpr double most_exact_steps = 4e6;
+constexpr double most_gridded_differences = 150;
+constexpr double finest_grid = 1e5;  // steps in the sum of all the sizes
 
 std::vector<std::size_t> rising_order(std::span<const double> values) {
   std::vector<std::size_t> order(values.size());
@@ -30,6 +32,23 @@ double subset_sum_cdf(std::span<const std::size_t> sizes, std::size_t limit) {
   return std::accumulate(mass.begin(), mass.end(), 0.0);
 }
 
+// On the differences times `scale`, rounded. Sums that rounding may have parted count as equal.
+double exact_sign_flip_p(std::span<const double> differences, double scale) {
+  std::vector<std::size_t> sizes;
+  std::size_t gains = 0;
+  std::size_t losses = 0;
+  double rounding = 0;
+  for (const double difference : differences) {
+    if (difference == 0) continue;
+    const double size = std::abs(difference) * scale;
+    rounding += std::abs(std::round(size) - size);
+    sizes.push_back(static_cast<std::size_t>(std::round(size)));
+    (difference > 0 ? gains : losses) += sizes.back();
+  }
+  return std::min(1.0,
+                  2 * subset_sum_cdf(sizes, std::min(gains, losses) + static_cast<std::size_t>(rounding)));
+}
+
 }  // namespace
 
 double difference_of(double a, double b) {
@@ -45,44 +64,46 @@ std::vector<double> differences_of(std::span<const double> a, std::span<const do
   return differences;
 }
 
-CorrectedMean::CorrectedMean(double mean, double sd, std::size_t folds, double test_over_train)
-    : mean_(mean),
-      error_(sd * std::sqrt(1 / static_cast<double>(folds) + test_over_train)),
-      degrees_(static_cast<double>(folds - 1)) {}
-
-CorrectedMean CorrectedMean::of(std::span<const double> values, double test_over_train) {
+Spread spread_of(std::span<const double> values) {
   const auto n = static_cast<double>(values.size());
   const double mean = std::accumulate(values.begin(), values.end(), 0.0) / n;
   double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
-  return {mean, std::sqrt(squares / (n - 1)), values.size(), test_over_train};
+  for (const double value : values) {
+    const double deviation = difference_of(value, mean);
+    squares += deviation * deviation;
+  }
+  return {mean, std::sqrt(squares / (n - 1))};
 }
 
-// That the true mean exceeds the observed one by more than the distance. Without spread, it equals it.
-double CorrectedMean::probability_beyond(double distance) const {
-  if (error_ == 0) return distance < 0 ? 1 : 0;
-  return student_tail(distance / error_, degrees_);
+double quantile_of(std::span<const double> sorted, double share) {
+  const double position = share * static_cast<double>(sorted.size() - 1);
+  const auto below = static_cast<std::size_t>(position);
+  return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)],
+                   position - static_cast<double>(below));
 }
 
-double CorrectedMean::p() const { return mean_ == 0 ? 1 : 2 * probability_beyond(std::abs(mean_)); }
+Student::Student(double degrees)
+    : degrees_(degrees), critical_(student_critical(significance / 2, degrees)) {}
 
-Interval CorrectedMean::interval() const {
-  const double reach = error_ * student_critical(significance / 2, degrees_);
-  return {mean_ - reach, mean_ + reach};
+double Student::p(double estimate, double error) const {
+  return 2 * student_tail(std::abs(estimate) / error, degrees_);
 }
 
-RopeProbabilities CorrectedMean::probabilities(double rope) const {
-  // Working on the side away from the mean keeps small probabilities accurate.
-  const double far = probability_beyond(std::abs(mean_) + rope);
-  const double near = probability_beyond(rope - std::abs(mean_));
-  const double not_near = error_ == 0 ? 1 - near : probability_beyond(std::abs(mean_) - rope);
-  const double within = std::max(0.0, not_near - far);
-  return mean_ > 0 ? RopeProbabilities{far, within, near} : RopeProbabilities{near, within, far};
+Interval Student::interval(double estimate, double error) const {
+  return {estimate - critical_ * error, estimate + critical_ * error};
+}
+
+RopeProbabilities Student::probabilities(double estimate, double error, double rope) const {
+  // Working on the side away from the estimate keeps small probabilities accurate.
+  const auto beyond = [&](double distance) { return student_tail(distance / error, degrees_); };
+  const double far = beyond(std::abs(estimate) + rope);
+  const double near = beyond(rope - std::abs(estimate));
+  const double within = std::max(0.0, beyond(std::abs(estimate) - rope) - far);
+  return estimate > 0 ? RopeProbabilities{far, within, near} : RopeProbabilities{near, within, far};
 }
 
 Interval wilson_interval(double proportion, double trials) {
-  constexpr double z = 1.959963984540054;  // the normal quantile at 1 - significance / 2
-  const double extra = z * z / trials;
+  const double extra = normal_critical * normal_critical / trials;
   const double centre = proportion + extra / 2;
   const double reach = std::sqrt(extra * (proportion * (1 - proportion) + extra / 4));
   return {(centre - reach) / (1 + extra), (centre + reach) / (1 + extra)};
@@ -103,36 +124,36 @@ double mcnemar_p(std::size_t only_a, std::size_t only_b) {
   return std::min(1.0, 2 * fair_coin_cdf(std::min(only_a, only_b), only_a + only_b));
 }
 
-double sign_flip_p(std::span<const std::int64_t> differences) {
-  std::vector<std::size_t> sizes;
-  std::size_t gains = 0;
-  std::size_t losses = 0;
+double sign_flip_p(std::span<const double> differences) {
+  double count = 0;
+  double sum = 0;
+  double size = 0;
   double squares = 0;
-  for (const std::int64_t difference : differences) {
-    if (difference == 0) continue;
-    sizes.push_back(static_cast<std::size_t>(std::abs(difference)));
-    (difference > 0 ? gains : losses) += sizes.back();
-    squares += std::pow(static_cast<double>(difference), 2);
+  bool are_whole = true;
+  for (const double difference : differences) {
+    count += difference != 0 ? 1 : 0;
+    sum += difference;
+    size += std::abs(difference);
+    squares += difference * difference;
+    are_whole = are_whole && difference == std::trunc(difference);
   }
-  const std::size_t smaller = std::min(gains, losses);
-  if (static_cast<double>(smaller * sizes.size()) <= most_exact_steps) {
-    return std::min(1.0, 2 * subset_sum_cdf(sizes, smaller));
-  }
-  return 2 * normal_tail(static_cast<double>(gains + losses - 2 * smaller) / std::sqrt(squares));
+  if (are_whole && size < 0x1p53 && (size - std::abs(sum)) / 2 * count <= most_exact_steps)
+    return exact_sign_flip_p(differences, 1);
+  if (count > most_gridded_differences) return 2 * normal_tail(std::abs(sum) / std::sqrt(squares));
+  return exact_sign_flip_p(differences, std::min(2 * most_exact_steps / count, finest_grid) / size);
 }
 
-// It is the sign-flip test on the signed ranks, doubled to make shared ones whole.
-double wilcoxon_p(std::span<const double> differences) {
+std::vector<double> signed_ranks(std::span<const double> differences) {
   std::vector<double> sizes;
-  std::vector<std::int64_t> signed_ranks;
+  std::vector<double> signs;
   for (const double difference : differences) {
     if (difference == 0) continue;
     sizes.push_back(std::abs(difference));
-    signed_ranks.push_back(difference > 0 ? 1 : -1);
+    signs.push_back(difference > 0 ? 1 : -1);
   }
-  const std::vector<double> ranks = ranks_of(sizes);
-  for (std::size_t i = 0; i < ranks.size(); ++i) signed_ranks[i] *= std::llround(2 * ranks[i]);
-  return sign_flip_p(signed_ranks);
+  std::vector<double> ranks = ranks_of(sizes);
+  for (std::size_t i = 0; i < ranks.size(); ++i) ranks[i] *= 2 * signs[i];
+  return ranks;
 }
 
 std::vector<double> ranks_of(std::span<const double> values) {

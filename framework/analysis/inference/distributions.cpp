@@ -1,4 +1,4 @@
-#include "analysis/distributions.hpp"
+#include "analysis/inference/distributions.hpp"
 
 #include <boost/math/distributions/chi_squared.hpp>
 #include <boost/math/distributions/students_t.hpp>
@@ -11,7 +11,7 @@ namespace cleave {
 namespace {
 
 using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
-using Student = boost::math::students_t_distribution<double, InDoubles>;
+using StudentDistribution = boost::math::students_t_distribution<double, InDoubles>;
 
 // P(range <= x) = k * integral of phi(z) (Phi(z + x) - Phi(z))^(k - 1) dz. The integrand is smooth and dies
 // away at both ends, so the trapezoid rule reaches rounding error.
@@ -28,7 +28,7 @@ double normal_range_cdf(double x, double count) {
 
 }  // namespace
 
-double student_tail(double x, double degrees) { return cdf(complement(Student(degrees), x)); }
+double student_tail(double x, double degrees) { return cdf(complement(StudentDistribution(degrees), x)); }
 
 double chi_squared_tail(double x, double degrees) {
   return cdf(complement(boost::math::chi_squared_distribution<double, InDoubles>(degrees), x));
@@ -42,7 +42,9 @@ double fair_coin_cdf(std::size_t heads, std::size_t tosses) {
                             InDoubles{});
 }
 
-double student_critical(double tail, double degrees) { return quantile(complement(Student(degrees), tail)); }
+double student_critical(double tail, double degrees) {
+  return quantile(complement(StudentDistribution(degrees), tail));
+}
 
 double normal_range_critical(double tail, std::size_t count) {
   double low = 0;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -9,6 +8,7 @@ namespace cleave {
 
 // Of every test and interval.
 inline constexpr double significance = 0.05;
+inline constexpr double normal_critical = 1.959963984540054;  // the quantile at 1 - significance / 2
 
 // a - b, or 0 if they differ only by rounding, which must never count as evidence.
 double difference_of(double a, double b);
@@ -26,25 +26,31 @@ struct RopeProbabilities {
   double above = 0;
 };
 
-// What n >= 2 folds say of their mean. Their training sets overlap, so the variance of the mean is
-// var * (1/n + test rows / training rows), after Nadeau and Bengio. It follows Student's distribution with
-// n - 1 degrees of freedom, which is also its posterior (Corani and Benavoli).
-class CorrectedMean {
- public:
-  CorrectedMean(double mean, double sd, std::size_t folds, double test_over_train);
-  static CorrectedMean of(std::span<const double> values, double test_over_train);
+// The standard deviation has the divisor n - 1, and is 0 if the values differ only by rounding.
+struct Spread {
+  double mean = 0;
+  double sd = 0;
+};
+Spread spread_of(std::span<const double> values);
 
-  double mean() const { return mean_; }
-  double p() const;  // two-sided, against a mean of 0
-  Interval interval() const;
-  RopeProbabilities probabilities(double rope) const;
+// The value with that share of the others below it.
+double quantile_of(std::span<const double> sorted, double share);
+
+// What an estimate says of the truth, if its distance from it in standard errors follows Student's
+// distribution: with infinite degrees of freedom, the normal one. The error must be above 0.
+class Student {
+ public:
+  explicit Student(double degrees);
+
+  double degrees() const { return degrees_; }
+  double critical() const { return critical_; }   // the errors that an interval reaches on each side
+  double p(double estimate, double error) const;  // two-sided, against a truth of 0
+  Interval interval(double estimate, double error) const;
+  RopeProbabilities probabilities(double estimate, double error, double rope) const;
 
  private:
-  double probability_beyond(double distance) const;
-
-  double mean_;
-  double error_;
   double degrees_;
+  double critical_;
 };
 
 // Wilson's interval for a proportion of independent trials.
@@ -56,12 +62,13 @@ std::vector<double> holm(std::span<const double> p);
 // McNemar's exact test, from the rows that only one of two methods got right.
 double mcnemar_p(std::size_t only_a, std::size_t only_b);
 
-// How often random signs on the differences give a sum at least as far from 0. Exact unless the differences
-// are so many and so large that the sum is as good as normal.
-double sign_flip_p(std::span<const std::int64_t> differences);
+// How often random signs on the differences give a sum at least as far from 0. Exact for small whole numbers;
+// others are rounded to a fine grid, unless they are so many that the sum is as good as normal.
+double sign_flip_p(std::span<const double> differences);
 
-// Wilcoxon's signed-rank test, two-sided. Zeros are dropped, and ties share their rank.
-double wilcoxon_p(std::span<const double> differences);
+// The ranks of the differences' sizes, with their signs, doubled to make shared ones whole. Zeros are
+// dropped. The sign-flip test on these is Wilcoxon's signed-rank test.
+std::vector<double> signed_ranks(std::span<const double> differences);
 
 // Ranks from 1 for the smallest. Values equal but for rounding share the mean of their ranks.
 std::vector<double> ranks_of(std::span<const double> values);

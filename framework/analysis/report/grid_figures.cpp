@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 namespace cleave {
 namespace {
@@ -13,12 +14,28 @@ constexpr std::size_t most_grid_figures = 6;
 
 using GridPoint = std::vector<PlannedParameter>;
 
+std::string key_of(const std::string& text) { return text; }
+std::string key_of(const Value& value) { return value.to_string(); }
+
+// Distinct items, in the order first met.
 template <class Item>
-std::size_t index_or_add(std::vector<Item>& items, const Item& item) {
-  const auto index = static_cast<std::size_t>(std::find(items.begin(), items.end(), item) - items.begin());
-  if (index == items.size()) items.push_back(item);
-  return index;
-}
+class Distinct {
+ public:
+  std::size_t index_or_add(const Item& item) {
+    const auto [place, is_new] = places_.try_emplace(key_of(item), items_.size());
+    if (is_new) items_.push_back(item);
+    return place->second;
+  }
+
+  std::size_t size() const { return items_.size(); }
+  const Item& operator[](std::size_t index) const { return items_[index]; }
+  auto begin() const { return items_.begin(); }
+  auto end() const { return items_.end(); }
+
+ private:
+  std::vector<Item> items_;
+  std::map<std::string, std::size_t> places_;
+};
 
 std::string setting_text(const Value& value) { return value.is_text() ? value.text() : value.to_string(); }
 
@@ -28,7 +45,7 @@ class Curves {
   void add(const std::string& line, const Value& x, const Board& board, std::size_t method) {
     const Score score = board.score(method);
     if (std::isfinite(score.value))
-      marks_.push_back({index_or_add(lines_, line), index_or_add(values_, x), score});
+      marks_.push_back({lines_.index_or_add(line), values_.index_or_add(x), score});
   }
 
   bool has_course() const { return values_.size() > 1; }
@@ -102,8 +119,8 @@ class Curves {
     plot.points(points, {palette(line), figure_label(lines_[line]), line, 1.1});
   }
 
-  std::vector<std::string> lines_;
-  std::vector<Value> values_;
+  Distinct<std::string> lines_;
+  Distinct<Value> values_;
   std::vector<Mark> marks_;
 };
 
@@ -111,8 +128,8 @@ class Curves {
 std::size_t axis_parameter(const std::vector<GridPoint>& grid) {
   std::vector<std::size_t> counts;
   for (std::size_t parameter = 0; parameter < grid.front().size(); ++parameter) {
-    std::vector<Value> values;
-    for (const GridPoint& point : grid) index_or_add(values, point[parameter].value);
+    Distinct<Value> values;
+    for (const GridPoint& point : grid) values.index_or_add(point[parameter].value);
     counts.push_back(values.size());
   }
   return static_cast<std::size_t>(std::max_element(counts.begin(), counts.end()) - counts.begin());
@@ -130,10 +147,10 @@ std::string other_settings(const GridPoint& point, std::size_t axis) {
 // The indices of the items of each family that has a grid.
 template <class Item>
 std::vector<std::vector<std::size_t>> grid_families(const std::vector<Item>& items) {
-  std::vector<std::string> names;
+  Distinct<std::string> names;
   std::vector<std::vector<std::size_t>> families;
   for (std::size_t i = 0; i < items.size(); ++i) {
-    const std::size_t family = index_or_add(names, items[i].family);
+    const std::size_t family = names.index_or_add(items[i].family);
     families.resize(names.size());
     families[family].push_back(i);
   }
@@ -166,6 +183,7 @@ void add_learning_curves(Figures& figures, std::span<const Board> boards,
   std::vector<GridPoint> grid;
   grid.reserve(members.size());
   for (const std::size_t member : members) grid.push_back(boards[member].data().grid_point);
+  if (grid.front().empty()) return;
   const std::size_t axis = axis_parameter(grid);
   const bool by_rows = grid.front()[axis].name == "test_fraction";
   const std::string along = by_rows ? "training rows" : grid.front()[axis].name;
@@ -174,13 +192,13 @@ void add_learning_curves(Figures& figures, std::span<const Board> boards,
     if (!boards[member].leaders().empty()) largest = member;
   }
   const Board& last = boards[largest];
-  std::vector<std::string> settings;
+  Distinct<std::string> settings;
   std::vector<Curves> curves;
   const std::vector<std::size_t> methods = curve_methods(last);
   for (const std::size_t method : methods) {
     for (std::size_t i = 0; i < members.size(); ++i) {
       const Board& board = boards[members[i]];
-      const std::size_t setting = index_or_add(settings, other_settings(grid[i], axis));
+      const std::size_t setting = settings.index_or_add(other_settings(grid[i], axis));
       curves.resize(settings.size());
       curves[setting].add(board.name(method),
                           by_rows ? std::round(board.data().train_rows) : grid[i][axis].value, board, method);
@@ -205,6 +223,7 @@ Figures grid_figures(const Board& board) {
     std::vector<GridPoint> grid;
     grid.reserve(members.size());
     for (const std::size_t method : members) grid.push_back(grid_point_of(methods[method]));
+    if (grid.front().empty()) continue;
     const std::size_t axis = axis_parameter(grid);
     Curves curves;
     for (std::size_t i = 0; i < members.size(); ++i)
