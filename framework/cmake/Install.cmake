@@ -12,8 +12,9 @@ write_basic_package_version_file("${package_folder}/cleaveConfigVersion.cmake" C
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/framework/sdk/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
 
 get_property(builtin_plugins GLOBAL PROPERTY CLEAVE_BUILTIN_PLUGINS)
+get_property(readers GLOBAL PROPERTY CLEAVE_READERS)
 set_target_properties(cleave PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
-set_target_properties(${builtin_plugins} PROPERTIES INSTALL_RPATH "$ORIGIN/../..")
+set_target_properties(${builtin_plugins} ${readers} PROPERTIES INSTALL_RPATH "$ORIGIN/../..")
 
 # MPI support is a package of its own, so that cleave's does not depend on Open MPI.
 if(TARGET cleave_mpi)
@@ -25,6 +26,7 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 install(TARGETS cleave DESTINATION bin)
 install(TARGETS cleave_sdk DESTINATION lib)
 install(TARGETS ${builtin_plugins} DESTINATION lib/cleave/plugins)
+install(TARGETS ${readers} DESTINATION lib/cleave/readers)
 install(DIRECTORY framework/sdk/include/cleave DESTINATION include)
 install(DIRECTORY "${package_folder}" DESTINATION lib/cmake)
 install(DIRECTORY configs DESTINATION share/cleave PATTERN results EXCLUDE)

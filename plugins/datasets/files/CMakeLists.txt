@@ -4,4 +4,5 @@ find_library(EXIF_LIBRARY exif REQUIRED)
 
 cleave_add_builtin_plugin(files)
 target_include_directories(cleave_files SYSTEM PRIVATE ${STB_INCLUDE_DIR} ${FAST_FLOAT_INCLUDE_DIR})
-target_link_libraries(cleave_files PRIVATE ${STB_LIBRARY} ${EXIF_LIBRARY})
+target_include_directories(cleave_files PRIVATE ../readers)
+target_link_libraries(cleave_files PRIVATE ${STB_LIBRARY} ${EXIF_LIBRARY} ${CMAKE_DL_LIBS})

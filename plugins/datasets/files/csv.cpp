@@ -51,18 +51,7 @@ class CsvDataset : public FileDataset {
         "decimal",
         {{"auto", DecimalMark::unknown}, {"point", DecimalMark::point}, {"comma", DecimalMark::comma}},
         "The decimal mark");
-    const Value header = parameters.value({.name = "header",
-                                           .type = Parameter::Type::flag,
-                                           .fallback = "auto",
-                                           .words = {"auto"},
-                                           .help = "Whether the first row names the columns"});
-    if (header.is_flag()) options_.header = header.flag();
-    options_.skip = parameters.count("skip", 0, non_negative, "Lines to pass over at the top of the file");
-    const Value missing = parameters.value({.name = "missing",
-                                            .type = Parameter::Type::text_list,
-                                            .help = "What marks a missing cell besides an empty one; by "
-                                                    "default NA, N/A, NaN, null, ?, #N/A, <NA> and NaT"});
-    if (!missing.is_null()) options_.missing = missing.texts();
+    declare_layout(parameters, options_);
     options_.encoding = encoding_parameter(parameters);
   }
 
@@ -87,7 +76,7 @@ class CsvDataset : public FileDataset {
   CsvOptions options_;
 };
 
-Value dialect_of(const CsvLayout& layout) {
+Value::Map dialect_of(const CsvLayout& layout) {
   Value::Map dialect;
   if (layout.decimal != DecimalMark::unknown)
     dialect.emplace_back("decimal", layout.decimal == DecimalMark::comma ? "comma" : "point");
@@ -95,11 +84,19 @@ Value dialect_of(const CsvLayout& layout) {
   return dialect;
 }
 
-}  // namespace
+std::string describe(const CsvLayout& layout) {
+  const std::string separator = layout.separator == ','      ? "commas"
+                                : layout.separator == ';'    ? "semicolons"
+                                : layout.separator == '\t'   ? "tabs"
+                                : layout.separator == blanks ? "blanks"
+                                                             : shown({&layout.separator, 1});
+  return fmt::format("{}, with {}", layout.width == 1 ? "one column" : "separated by " + separator,
+                     layout.decimal == DecimalMark::comma ? "decimal commas and " : "");
+}
 
-RawTable parse_csv(Input input, const CsvOptions& options, const Precedent* training) {
-  const Input text = text_for("csv", std::move(input), options.encoding);
-  CsvLayout layout = detect_layout(text, options, training);
+// `opening` leads the note on the header and the titles.
+RawTable read_laid_out(const Input& text, CsvLayout layout, const Precedent* training,
+                       std::string_view opening) {
   // A further file marks its missing cells as the training file did.
   const Value* missing =
       training != nullptr && training->dialect.is_map() ? training->dialect.find("missing") : nullptr;
@@ -109,6 +106,11 @@ RawTable parse_csv(Input input, const CsvOptions& options, const Precedent* trai
   table.has_header = !layout.names.empty();
   for (std::size_t j = 0; j < layout.names.size(); ++j) table.columns[j].name = layout.names[j];
   table.notes.insert(table.notes.begin(), layout.notes.begin(), layout.notes.end());
+  table.notes.insert(table.notes.begin(),
+                     fmt::format("{}{} header{}", opening, table.has_header ? "a" : "no",
+                                 layout.first_line > 0
+                                     ? fmt::format("; the lines above line {} are skipped", layout.first_line)
+                                     : ""));
   table.notes.insert(table.notes.begin(), text.notes.begin(), text.notes.end());
   table.dialect = dialect_of(layout);
   table.spell = [text, layout, rows = table.rows()](std::span<const std::size_t> columns) {
@@ -116,6 +118,41 @@ RawTable parse_csv(Input input, const CsvOptions& options, const Precedent* trai
     spelled.cells = spelled.buffer.matrix(rows);
     return spelled;
   };
+  return table;
+}
+
+}  // namespace
+
+void declare_layout(Parameters& parameters, CsvOptions& options) {
+  const Value header = parameters.value({.name = "header",
+                                         .type = Parameter::Type::flag,
+                                         .fallback = "auto",
+                                         .words = {"auto"},
+                                         .help = "Whether the first row names the columns"});
+  if (header.is_flag()) options.header = header.flag();
+  options.skip = parameters.count("skip", 0, non_negative, "Lines to pass over at the top of the file");
+  const Value missing = parameters.value({.name = "missing",
+                                          .type = Parameter::Type::text_list,
+                                          .help = "What marks a missing cell besides an empty one; by "
+                                                  "default NA, N/A, NaN, null, ?, #N/A, <NA> and NaT"});
+  if (!missing.is_null()) options.missing = missing.texts();
+}
+
+RawTable parse_csv(Input input, const CsvOptions& options, const Precedent* training) {
+  const Input text = text_for("csv", std::move(input), options.encoding);
+  const CsvLayout layout = detect_layout(text, options, training);
+  return read_laid_out(text, layout, training, describe(layout));
+}
+
+RawTable parse_sheet(const Input& text, const std::string& name, CsvOptions options,
+                     const Precedent* training) {
+  options.separator = ',';
+  options.decimal = DecimalMark::point;
+  const CsvLayout layout = detect_layout(text, options, training);
+  RawTable table = read_laid_out(text, layout, training, "a sheet with ");
+  Value::Map dialect = dialect_of(layout);
+  dialect.emplace_back("sheet", name);
+  table.dialect = std::move(dialect);
   return table;
 }
 

@@ -32,8 +32,12 @@ struct CsvLayout {
   std::optional<std::vector<std::string>> missing{};
   std::vector<bool> quotes_text{};  // for each column, whether a quoted "NA" is text
   bool keeps_empty_rows = false;
+  std::size_t first_line = 0;  // of the table, if lines above it are skipped
   std::vector<std::string> notes{};
 };
+
+// Declares `header`, `skip` and `missing`.
+void declare_layout(Parameters& parameters, CsvOptions& options);
 
 CsvLayout detect_layout(const Input& text, const CsvOptions& options, const Precedent* training);
 
@@ -43,5 +47,9 @@ RawTable read_csv_rows(const Input& text, const CsvLayout& layout,
 
 // `training` is null unless the file is to be read like another.
 RawTable parse_csv(Input input, const CsvOptions& options, const Precedent* training = nullptr);
+
+// The same for a workbook's sheet, written out with commas and decimal points.
+RawTable parse_sheet(const Input& text, const std::string& name, CsvOptions options,
+                     const Precedent* training);
 
 }  // namespace cleave::files

@@ -190,18 +190,6 @@ char choose_separator(const Input& text, Place start, const Precedent* training)
                                                                                                 : separator;
 }
 
-std::string describe(const CsvLayout& layout, std::size_t top_line, bool skipped_titles) {
-  const std::string separator = layout.separator == ','      ? "commas"
-                                : layout.separator == ';'    ? "semicolons"
-                                : layout.separator == '\t'   ? "tabs"
-                                : layout.separator == blanks ? "blanks"
-                                                             : shown({&layout.separator, 1});
-  return fmt::format("{}, with {}{}{}", layout.width == 1 ? "one column" : "separated by " + separator,
-                     layout.decimal == DecimalMark::comma ? "decimal commas and " : "",
-                     layout.names.empty() ? "no header" : "a header",
-                     skipped_titles ? fmt::format("; the lines above line {} are skipped", top_line) : "");
-}
-
 DecimalMark training_decimal_mark(const Precedent* training) {
   const Value* mark =
       training != nullptr && training->dialect.is_map() ? training->dialect.find("decimal") : nullptr;
@@ -257,9 +245,8 @@ CsvLayout detect_layout(const Input& text, const CsvOptions& options, const Prec
     layout.data = start;
   layout.names = std::move(top.names).value_or(Names());
   layout.quotes_text = find_quoted_text(sample, layout.data);
-  layout.notes.insert(layout.notes.begin(),
-                      describe(layout, top.row->start.line,
-                               top.row->start.line > start.line && layout.data.offset > start.offset));
+  if (top.row->start.line > start.line && layout.data.offset > start.offset)
+    layout.first_line = top.row->start.line;
   return layout;
 }
 

@@ -21,29 +21,29 @@ struct Format {
   std::size_t offset = 0;
 };
 
-constexpr std::string_view save_sheet = "save the sheet as CSV from the spreadsheet program";
+constexpr std::string_view save_sheet = "save it as .xlsx or CSV from the spreadsheet program";
 constexpr std::string_view unpack_first = "unpack it first; only gzip and bzip2 files are read as they are";
 constexpr std::string_view save_from_r = "load it in R and save the table with write.csv";
 
 constexpr std::array signatures{
     Format{"\x93NUMPY", "a NumPy array", "", "npy"},
-    Format{"\xd0\xcf\x11\xe0", "an Excel workbook (.xls)", save_sheet},
+    Format{"\xd0\xcf\x11\xe0", "an old (.xls) or password-protected Excel workbook", save_sheet},
     Format{"PK\3\4", "a zip archive", unpack_first},
     Format{"PAR1\x15", "a Parquet file",
            "convert it in Python: pandas.read_parquet(FILE).to_csv('data.csv', index=False)"},
     Format{"ARROW1\0"sv, "an Arrow or Feather file",
            "convert it in Python: pandas.read_feather(FILE).to_csv('data.csv', index=False)"},
     Format{"\x89HDF", "an HDF5 file", "read its arrays with h5py and save each with numpy.save"},
-    Format{"MATLAB 5.0 MAT", "a MATLAB file",
-           "save the table with writetable, or use scipy.io.loadmat and numpy.save"},
-    Format{"MATLAB 7.3 MAT", "a MATLAB file", "save the table with writetable, or use h5py and numpy.save"},
+    Format{"MATLAB 5.0 MAT", "a MATLAB file", "", "mat"},
+    Format{"MATLAB 7.3 MAT", "a MATLAB file", "", "mat"},
     Format{"SQLite format 3", "an SQLite database",
            "export the table: sqlite3 -csv -header FILE 'SELECT * FROM t' > data.csv"},
     Format{"RDX2\n", "an R data file", save_from_r},
     Format{"RDX3\n", "an R data file", save_from_r},
     Format{"X\n\0\0\0"sv, "an R data file", save_from_r},
-    Format{"$FL2@", "an SPSS file", "export it as CSV from SPSS, or with pandas.read_spss"},
-    Format{"<stata_dta>", "a Stata file", "export it with `export delimited`, or with pandas.read_stata"},
+    Format{"$FL2@", "an SPSS file", "", "sav"},
+    Format{"$FL3@", "an SPSS file", "", "sav"},
+    Format{"<stata_dta>", "a Stata file", "", "dta"},
     Format{"\xc2\xea\x81\x60", "a SAS file", "export it as CSV from SAS, or with pandas.read_sas", "", 12},
     Format{"%PDF-", "a PDF document", "get the table as CSV from its source"},
     Format{"\xfd"
@@ -70,7 +70,7 @@ std::optional<Format> binary_format(std::string_view bytes) {
   };
   if (bytes.starts_with("PK\3\4")) {
     if (holds("[Content_Types].xml") || holds("xl/") || holds("docProps/") || holds("_rels/"))
-      return Format{"", "an Excel workbook (.xlsx)", save_sheet};
+      return Format{"", "an Excel workbook (.xlsx)", "", "xlsx"};
     if (holds("opendocument.spreadsheet")) return Format{"", "an OpenDocument workbook (.ods)", save_sheet};
     if (holds(".npy"))
       return Format{"", "a zip archive of NumPy arrays (.npz)",
@@ -159,12 +159,15 @@ Input text_for(std::string_view plugin, Input input, const std::string& encoding
   return text;
 }
 
+std::string text_parameter(Parameters& parameters, std::string name, std::string help) {
+  const Value value =
+      parameters.value({.name = std::move(name), .type = Parameter::Type::text, .help = std::move(help)});
+  return value.is_null() ? "" : value.text();
+}
+
 std::string encoding_parameter(Parameters& parameters) {
-  const Value name =
-      parameters.value({.name = "encoding",
-                        .type = Parameter::Type::text,
-                        .help = "The text's encoding, such as windows-1252; by default detected"});
-  return name.is_null() ? "" : name.text();
+  return text_parameter(parameters, "encoding",
+                        "The text's encoding, such as windows-1252; by default detected");
 }
 
 }  // namespace cleave::files

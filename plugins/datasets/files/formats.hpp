@@ -13,7 +13,8 @@ void refuse_other_format(const Input& input, std::string_view plugin);
 // The content as UTF-8, for a plugin that reads text.
 Input text_for(std::string_view plugin, Input input, const std::string& encoding);
 
-// Declares the parameter `encoding`, which is empty unless set.
+// These declare a parameter, which is empty unless set.
+std::string text_parameter(Parameters& parameters, std::string name, std::string help);
 std::string encoding_parameter(Parameters& parameters);
 
 void add_csv(Registrar& registry);
@@ -21,5 +22,8 @@ void add_arff(Registrar& registry);
 void add_libsvm(Registrar& registry);
 void add_arrays(Registrar& registry);
 void add_images(Registrar& registry);
+void add_xlsx(Registrar& registry);
+void add_mat(Registrar& registry);
+void add_statistics(Registrar& registry);
 
 }  // namespace cleave::files

@@ -8,4 +8,7 @@ CLEAVE_PLUGIN(registry) {
   cleave::files::add_libsvm(registry);
   cleave::files::add_arrays(registry);
   cleave::files::add_images(registry);
+  cleave::files::add_xlsx(registry);
+  cleave::files::add_mat(registry);
+  cleave::files::add_statistics(registry);
 }

@@ -262,9 +262,9 @@ TEST_CASE_METHOD(Reading, "Compressed files are unpacked, within a limit") {
 }
 
 TEST_CASE_METHOD(Reading, "Other formats are recognised") {
-  CHECK_THROWS_WITH(load("t.xlsx", "PK\3\4....[Content_Types].xml"), Contains("Excel") && Contains("as CSV"));
+  CHECK_THROWS_WITH(csv("PK\3\4....[Content_Types].xml"), Contains("Excel") && Contains("format=xlsx"));
   CHECK_THROWS_WITH(load("t.parquet", "PAR1\x15\x04"), Contains("read_parquet"));
-  CHECK_THROWS_WITH(load("t.mat", "MATLAB 5.0 MAT-file"), Contains("MATLAB"));
+  CHECK_THROWS_WITH(csv("MATLAB 5.0 MAT-file"), Contains("format=mat"));
   CHECK_THROWS_WITH(load("t.pkl", "\x80\x04\x95...."), Contains("pickle"));
   CHECK_THROWS_WITH(csv("<!DOCTYPE html>\n<p>a,b"), Contains("web page"));
   CHECK_THROWS_WITH(load("heart", "+1 1:0.5 2:1\n-1 1:2 3:1\n"), Contains("format=libsvm"));

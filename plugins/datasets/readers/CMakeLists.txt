@@ -1,0 +1,22 @@
+# The readers whose libraries would slow every start. The plugin library `files` loads each on first use.
+function(cleave_add_reader name)
+  cleave_sources(sources "${CMAKE_CURRENT_SOURCE_DIR}/${name}")
+  cleave_add_plugin(cleave_${name}_reader ${sources})
+  set_target_properties(cleave_${name}_reader PROPERTIES
+    OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY "${CLEAVE_BUILD_PLUGIN_DIR}/../readers")
+  target_include_directories(cleave_${name}_reader PRIVATE .)
+  foreach(library IN LISTS ARGN)
+    string(TOUPPER "${library}_LIBRARY" variable)
+    find_library(${variable} ${library} REQUIRED)
+    target_link_libraries(cleave_${name}_reader PRIVATE ${${variable}})
+  endforeach()
+  add_dependencies(cleave_files cleave_${name}_reader)
+  set_property(GLOBAL APPEND PROPERTY CLEAVE_READERS cleave_${name}_reader)
+endfunction()
+
+cleave_add_reader(xlsx zip expat)
+find_path(HDF5_INCLUDE_DIR hdf5.h PATH_SUFFIXES hdf5/serial REQUIRED)
+find_library(HDF5_LIBRARY NAMES hdf5_serial hdf5 REQUIRED)
+cleave_add_reader(matlab matio hdf5 deflate z)
+target_include_directories(cleave_matlab_reader SYSTEM PRIVATE ${HDF5_INCLUDE_DIR})
+cleave_add_reader(statistics readstat)
