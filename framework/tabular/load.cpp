@@ -1,8 +1,10 @@
 #include "tabular/load.hpp"
 
+#include "tabular/copies.hpp"
 #include "tabular/features.hpp"
 #include "tabular/labels.hpp"
 #include "tabular/row_roles.hpp"
+#include "tabular/series.hpp"
 #include "tabular/typing.hpp"
 
 #include <fmt/core.h>
@@ -79,7 +81,7 @@ Loaded load(const Dataset& dataset) {
   if (label && !rules.label)
     table.notes.push_back(fmt::format("the label is {}", sheet.column(*label).title()));
   read_classes(files, encoding, rules, label_is_categorical, table);
-  encoding.uses = decide_uses(sheet, wishes, rules, table.labels, table.notes);
+  encoding.uses = decide_uses(sheet, wishes, rules, table.labels);
   require_features(sheet, encoding);
   note_uses(sheet, encoding, table.notes);
 
@@ -96,6 +98,9 @@ Loaded load(const Dataset& dataset) {
   table.values = encode_features(files, encoding, table.notes);
   table.feature_names = encoding.feature_names();
   table.value_features = encoding.value_features();
+  const bool config_links_rows = !table.groups.empty() || !table.times.empty();
+  keep_copies_together(sheet.raw().file, encoding, rules.duplicates, table);
+  table.in_series = !config_links_rows && runs_in_series(table);
   encoding.classes = table.classes;
   table.encoding = save_encoding(encoding);
   return {std::move(table), std::move(encoding)};

@@ -1,6 +1,6 @@
 #include "tabular/naming.hpp"
 
-#include "tabular/suspects.hpp"
+#include "tabular/giveaways.hpp"
 
 #include <fmt/core.h>
 
@@ -180,13 +180,10 @@ void refuse_leading_counter(const Sheet& sheet, const Encoding& encoding) {
   if (matches_by_name(sheet, encoding) || !encoding.uses.front().gives_features()) return;
   const auto used = static_cast<std::size_t>(
       std::count_if(encoding.uses.begin(), encoding.uses.end(), std::mem_fn(&ColumnUse::gives_features)));
-  if (sheet.width() <= used) return;
-  for (const auto& [column, first] : find_counters(sheet)) {
-    if (column != 0 || (first != 0 && first != 1)) continue;
-    sheet.column(0).refuse(
-        fmt::format("numbers the rows, but by position it would be read as {}", shown(encoding.name(0))),
-        "delete it; if it is that feature, give both files a header, or give only the columns in use");
-  }
+  if (sheet.width() <= used || !counts_rows(sheet, 0)) return;
+  sheet.column(0).refuse(
+      fmt::format("numbers the rows, but by position it would be read as {}", shown(encoding.name(0))),
+      "delete it; if it is that feature, give both files a header, or give only the columns in use");
 }
 
 Sources match_columns(const Sheet& sheet, const Encoding& encoding) {

@@ -55,6 +55,13 @@ std::vector<double> Sheet::cells(std::size_t index) const {
   return all;
 }
 
+std::vector<double> Sheet::row(std::size_t row) const {
+  std::vector<double> all(table_->columns.size());
+  const RowId id = raw_row(row);
+  table_->cells.gather({&id, 1}, all.data());
+  return all;
+}
+
 bool Sheet::is_empty(std::size_t index) const {
   if (table_->columns[index].has_words) return false;
   const std::vector<double> all = cells(index);

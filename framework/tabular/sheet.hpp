@@ -31,6 +31,7 @@ class Sheet {
 
   // A column's cells in the rows in use.
   std::vector<double> cells(std::size_t index) const;
+  std::vector<double> row(std::size_t row) const;
   bool is_empty(std::size_t index) const;
 
   // Reads columns as text, in parallel.

@@ -1,6 +1,8 @@
 #include "tabular/typing.hpp"
 
 #include "tabular/calendar.hpp"
+#include "tabular/column_names.hpp"
+#include "tabular/giveaways.hpp"
 #include "tabular/suspects.hpp"
 
 #include <cleave/parallel.hpp>
@@ -55,10 +57,11 @@ class Typist {
          std::span<const ClassId> labels)
       : sheet_(sheet), wishes_(wishes), rules_(rules), labels_(labels), uses_(wishes.size()) {}
 
-  std::vector<ColumnUse> decide(std::vector<std::string>& notes) {
+  std::vector<ColumnUse> decide() {
     for (std::size_t j = 0; j < uses_.size(); ++j) uses_[j] = use_from_header(j);
     find_text_columns();
-    leave_out_counters(notes);
+    leave_out_identifiers();
+    check_numbers();
     std::vector<std::size_t> text;
     for (std::size_t j = 0; j < uses_.size(); ++j) {
       if (uses_[j].role == Role::text) text.push_back(j);
@@ -69,6 +72,7 @@ class Typist {
   }
 
  private:
+  bool is_array() const { return sheet_.raw().labels != nullptr; }
   bool is_wanted(std::size_t j) const { return wishes_[j].keep || wishes_[j].categorical; }
 
   ColumnUse use_from_header(std::size_t j) const {
@@ -100,14 +104,47 @@ class Typist {
     }
   }
 
-  void leave_out_counters(std::vector<std::string>& notes) {
-    for (const auto& [j, first] : find_counters(sheet_)) {
-      if (uses_[j].role != Role::number || wishes_[j].keep) continue;
-      if (first == 0 || first == 1 || folded(sheet_.names()[j]).ends_with("id")) {
-        uses_[j] = left_out("a row counter, which `keep` brings back");
+  // The names of a wide table's inner columns are those of genes or wavelengths.
+  std::string_view telling_name(std::size_t j) const {
+    constexpr std::size_t each_end = 200;
+    const bool inner = j >= each_end && j + each_end < uses_.size();
+    return inner ? std::string_view() : sheet_.names()[j];
+  }
+
+  bool is_open_number(std::size_t j) const { return uses_[j].role == Role::number && !wishes_[j].keep; }
+
+  void leave_out_identifiers() {
+    const Probe probe(sheet_);
+    const std::vector<std::size_t>& whole = probe.whole_columns();
+    parallel_for(whole.size(), [&](std::size_t i) {
+      const std::size_t j = whole[i];
+      if (!is_open_number(j)) return;
+      const bool named = is_identifier_name(telling_name(j));
+      if (!named && !probe.could_count(j)) return;
+      // Pixels and the like are never identifiers, but an array may have been saved with its row numbers.
+      if (is_array() ? counts_rows(sheet_, j) : is_numeric_identifier(sheet_.cells(j), named))
+        uses_[j] = left_out(identifier_reason);
+    });
+  }
+
+  void check_numbers() {
+    if (is_array() || sheet_.rows() < least_rows_for_giveaways) return;
+    std::vector<std::size_t> open;
+    std::vector<std::size_t> named;
+    for (std::size_t j = 0; j < uses_.size(); ++j) {
+      if (!is_open_number(j)) continue;
+      open.push_back(j);
+      if (is_identifier_name(telling_name(j))) named.push_back(j);
+    }
+    const std::vector<std::size_t> repeating = numbers_repeating_label(sheet_, std::move(open), labels_);
+    if (!repeating.empty()) refuse_second_label(repeating.front());
+    sheet_.read_text(named, Spelling::unless_numeric);
+    for (const std::size_t j : named) {
+      // Numbers with too many digits to tell apart have been read as text by now.
+      if (!sheet_.text(j).numeric && is_text_identifier(sheet_.text(j))) {
+        uses_[j] = left_out(identifier_reason);
       } else {
-        notes.push_back(sheet_.column(j).title() +
-                        " rises by one in each row: `drop` it if it only numbers the rows");
+        refuse_subjects(j);
       }
     }
   }
@@ -127,7 +164,10 @@ class Typist {
         return left_out("text that differs in nearly every row, which `keep` brings back");
       }
     }
-    if (!wishes_[j].keep && names_subjects(values, labels_)) refuse_subjects(j);
+    if (!wishes_[j].keep && !is_array()) {
+      if (repeats_label(values, labels_)) refuse_second_label(j);
+      refuse_subjects(j);
+    }
     if (!is_wanted(j) && values.levels.size() > max_matrix_side) {
       sheet_.column(j).refuse(
           fmt::format("has {} different values, and each would be a feature", values.levels.size()),
@@ -151,15 +191,23 @@ class Typist {
         "or name the column under `categorical` or `drop`");
   }
 
-  [[noreturn]] void refuse_subjects(std::size_t j) const {
+  void refuse_subjects(std::size_t j) const {
     const Levels& values = sheet_.text(j);
+    if (!has_repeated_values(values)) return;
+    const bool named = !wishes_[j].categorical && is_subject_name(telling_name(j));
+    if (!named && !values_keep_to_classes(values, labels_)) return;
     sheet_.column(j).refuse(
-        fmt::format(
-            "looks like a subject's name: each of its {} values, such as {}, occurs in one class only",
-            values.levels.size(), shown(values.levels.front().text)),
+        fmt::format("looks like it names subjects: its {} values, such as {}, {}", values.levels.size(),
+                    shown(values.levels.front().text), named ? "repeat" : "each have one class, or nearly"),
         "name it under `group` so that no split divides a subject, under `drop`, or under `keep` to use it");
   }
 
+  [[noreturn]] void refuse_second_label(std::size_t j) const {
+    sheet_.column(j).refuse("looks like the label under another name: it has one value for each class",
+                            "name it under `drop`, or under `keep` if it is known before the class is");
+  }
+
+  static constexpr const char* identifier_reason = "an identifier or a row counter, which `keep` brings back";
   static constexpr const char* date_reason = "dates or times, which `keep` turns into one number";
 
   Sheet& sheet_;
@@ -172,8 +220,8 @@ class Typist {
 }  // namespace
 
 std::vector<ColumnUse> decide_uses(Sheet& sheet, std::span<const Wish> wishes, const ColumnRules& rules,
-                                   std::span<const ClassId> labels, std::vector<std::string>& notes) {
-  return Typist(sheet, wishes, rules, labels).decide(notes);
+                                   std::span<const ClassId> labels) {
+  return Typist(sheet, wishes, rules, labels).decide();
 }
 
 void require_numbers(const Sheet& sheet, std::size_t column) {

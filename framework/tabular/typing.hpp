@@ -12,7 +12,7 @@ namespace cleave::tabular {
 
 // Decides from the training rows what each column is. `labels` are theirs.
 std::vector<ColumnUse> decide_uses(Sheet& sheet, std::span<const Wish> wishes, const ColumnRules& rules,
-                                   std::span<const ClassId> labels, std::vector<std::string>& notes);
+                                   std::span<const ClassId> labels);
 
 // Refuses the first word in a column that must hold numbers.
 void require_numbers(const Sheet& sheet, std::size_t column);
