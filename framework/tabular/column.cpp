@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace cleave::tabular {
 
@@ -35,6 +36,21 @@ std::vector<double> Column::cells() const {
   return all;
 }
 
+bool Column::is_empty() const {
+  if (raw().has_words) return false;
+  const std::vector<double> all = cells();
+  return std::all_of(all.begin(), all.end(), [](double cell) { return std::isnan(cell); });
+}
+
+std::string Column::text(double cell) const {
+  return is_word(cell) ? word(cell) : std::isnan(cell) ? "" : number_text(cell);
+}
+
+Location Column::place(std::size_t row) const {
+  if (locate) return (*locate)(row, index);
+  return {table->file, table->lines.empty() ? 0 : table->lines[row]};
+}
+
 std::string Column::title() const {
   if (!raw().name.empty()) return "column " + shown(raw().name);
   return table->columns.size() == 1 ? "the column" : fmt::format("column {}", index + 1);
@@ -46,14 +62,13 @@ std::string Column::skip_remedy(std::size_t row) const {
 }
 
 void Column::refuse(std::size_t row, std::string_view problem, std::string_view remedy) const {
-  if (table->lines.empty()) {
-    throw InputError({table->file}, fmt::format("row {}: {} {}", row + 1, title(), problem), remedy);
-  }
-  throw InputError({table->file, table->lines[row]}, fmt::format("{} {}", title(), problem), remedy);
+  const Location where = place(row);
+  const std::string in_row = where.line > 0 || locate ? "" : fmt::format("row {}: ", row + 1);
+  throw InputError(where, fmt::format("{}{} {}", in_row, title(), problem), remedy);
 }
 
 void Column::refuse(std::string_view problem, std::string_view remedy) const {
-  throw InputError({table->file}, fmt::format("{} {}", title(), problem), remedy);
+  throw InputError({place(0).file}, fmt::format("{} {}", title(), problem), remedy);
 }
 
 void refuse_stacked(std::span<const Column> columns, std::size_t row, std::string_view problem,
@@ -69,6 +84,24 @@ std::vector<Column> as_spelled(const RawTablePtr& table, std::span<const std::si
   std::vector<Column> spelled;
   for (std::size_t i = 0; i < columns.size(); ++i) spelled.push_back({source, again ? i : columns[i]});
   return spelled;
+}
+
+std::vector<std::string> written_cells(const Column& column) {
+  std::vector<double> cells = column.cells();
+  const bool all_words =
+      std::all_of(cells.begin(), cells.end(), [&](double cell) { return column.is_word(cell); });
+  const Column source = all_words ? column : as_spelled(column.table, {&column.index, 1}).front();
+  if (!all_words) cells = source.cells();
+  std::vector<std::string> texts(cells.size());
+  std::transform(cells.begin(), cells.end(), texts.begin(), [&](double cell) { return source.text(cell); });
+  return texts;
+}
+
+bool takes_missing_marks(const RawTable& table) { return table.dialect.is_map() && !table.lines.empty(); }
+
+std::string missing_mark_hint(const RawTable& table) {
+  if (!takes_missing_marks(table) || table.dialect.find("missing") != nullptr) return "";
+  return "; NA, null and the like count as missing, unless `missing: []` is set";
 }
 
 std::string number_text(double number) { return fmt::format("{}", number == 0 ? 0 : number); }

@@ -1,5 +1,7 @@
 #include "tabular/column_names.hpp"
 
+#include <cleave/cells.hpp>
+
 #include <algorithm>
 #include <cctype>
 #include <string>
@@ -108,6 +110,11 @@ bool is_subject_name(std::string_view name) {
   if (parts.stem.empty() || parts.is_about(item_nouns)) return parts.by_id;
   if (parts.is_about(owner_nouns)) return parts.marked;
   return parts.is_about(subject_nouns) && (parts.marked || parts.stem.size() == 1);
+}
+
+bool is_label_name(std::string_view name) {
+  const std::string lower = folded(name);
+  return lower == "class" || lower == "label" || lower == "target";
 }
 
 bool is_date_name(std::string_view name) {

@@ -12,6 +12,9 @@ bool is_identifier_name(std::string_view name);
 // subject, speaker_no, user_id or id; not patient_age or site_id. Each is an identifier's name too.
 bool is_subject_name(std::string_view name);
 
+// class, label or target.
+bool is_label_name(std::string_view name);
+
 // visitDate or timestamp; not updates.
 bool is_date_name(std::string_view name);
 

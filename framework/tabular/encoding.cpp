@@ -113,6 +113,8 @@ Value save_encoding(const Encoding& encoding) {
   saved.emplace_back("classes", list_value(encoding.classes));
   saved.emplace_back("ignore_case", encoding.accept_lookalikes);
   saved.emplace_back("dialect", encoding.precedent.dialect);
+  if (encoding.transposed) saved.emplace_back("transposed", true);
+  if (!encoding.header_words.empty()) saved.emplace_back("header_words", list_value(encoding.header_words));
   return saved;
 }
 
@@ -127,6 +129,8 @@ Encoding load_encoding(const Value& saved) {
                     std::vector<ColumnUse>(columns),
                     saved.at("classes").texts(),
                     saved.at("ignore_case").flag()};
+  if (const Value* transposed = saved.find("transposed")) encoding.transposed = transposed->flag();
+  if (const Value* words = saved.find("header_words")) encoding.header_words = words->texts();
   for (const Value& use : saved.at("uses").list()) {
     const std::size_t column = use.at("column").count();
     if (column == 0 || column > columns) refuse_encoding();

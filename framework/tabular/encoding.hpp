@@ -9,6 +9,7 @@
 
 namespace cleave::tabular {
 
+// From label to per, in the order of side_tables.
 enum class Role : std::uint8_t { number, text, date, label, group, fold, time, weight, per, left_out };
 
 // What became of one column of the training file.
@@ -29,6 +30,9 @@ struct Encoding {
   std::vector<ColumnUse> uses;
   std::vector<std::string> classes{};
   bool accept_lookalikes = true;  // of values and labels
+  bool transposed = false;        // the file had a row for each of these columns but the first
+  std::vector<std::string>
+      header_words{};  // of further header lines, by which another file's are known; rising
 
   std::string name(std::size_t column) const;  // x1, x2... where the file gives none
   std::optional<std::size_t> find(Role role) const;

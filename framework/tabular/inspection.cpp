@@ -57,12 +57,27 @@ std::vector<ColumnSummary> summarise_columns(const Loaded& loaded) {
   return columns;
 }
 
+Inspection inspect(Loaded loaded) {
+  std::vector<ColumnSummary> columns = summarise_columns(loaded);
+  const std::size_t duplicates = count_duplicates(loaded.table);
+  return {std::move(loaded.table), std::move(columns), duplicates, std::move(loaded.per_column),
+          std::move(loaded.per_value)};
+}
+
 }  // namespace
 }  // namespace cleave::tabular
 
-cleave::Inspection cleave::inspect_dataset(const Dataset& dataset) {
-  tabular::Loaded loaded = tabular::load(dataset);
-  std::vector<ColumnSummary> columns = tabular::summarise_columns(loaded);
-  const std::size_t duplicates = tabular::count_duplicates(loaded.table);
-  return {std::move(loaded.table), std::move(columns), duplicates};
+namespace cleave {
+
+std::vector<Inspection> inspect_datasets(const Dataset& dataset, const FileOpener& open) {
+  std::vector<Inspection> all;
+  for (tabular::Loaded& loaded : tabular::load(dataset, open))
+    all.push_back(tabular::inspect(std::move(loaded)));
+  return all;
 }
+
+Inspection inspect_dataset(const Dataset& dataset) {
+  return tabular::inspect(tabular::load_one(dataset, {}));
+}
+
+}  // namespace cleave

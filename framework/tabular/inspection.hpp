@@ -11,7 +11,7 @@ namespace cleave {
 
 struct ColumnSummary {
   std::string name;
-  std::string role;          // number, text, date, label, group, fold or "left out"
+  std::string role;          // number, text, date, label, group, fold, time, weight, per or "left out"
   std::size_t features = 0;  // that it gives
   std::size_t missing = 0;   // cells, if it gives features
   std::string detail{};      // its values, or why it is left out
@@ -22,8 +22,14 @@ struct Inspection {
   Table table;
   std::vector<ColumnSummary> columns{};
   std::size_t duplicate_rows = 0;  // with the features and the label of an earlier row
+  std::string per_column{};
+  std::string per_value{};
 };
 
+// One, or one for each value of `per`.
+std::vector<Inspection> inspect_datasets(const Dataset& dataset, const FileOpener& open);
+
+// The same for a dataset without `per` or `join`.
 Inspection inspect_dataset(const Dataset& dataset);
 
 }  // namespace cleave

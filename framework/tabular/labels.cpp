@@ -1,5 +1,6 @@
 #include "tabular/labels.hpp"
 
+#include "tabular/codes.hpp"
 #include "tabular/typing.hpp"
 
 #include <fmt/core.h>
@@ -69,9 +70,18 @@ void refuse_unfit_labels(const Column& column, const Levels& labels, bool may_be
                 "are classes");
 }
 
+void refuse_twin_codes(std::span<const Column> columns, const Levels& labels) {
+  if (!labels.twin_codes) return;
+  const auto& [one, other] = *labels.twin_codes;
+  refuse_stacked(columns, other.first_row,
+                 fmt::format("has both {} and {}, which are one number but may be two codes", shown(one.text),
+                             shown(other.text)),
+                 "name the column under `categorical` too if they are two classes, or write them alike");
+}
+
 // A rare word among numbered classes, such as O for 0, is a slip and not a class.
 void refuse_stray_label(std::span<const Column> columns, const Levels& labels) {
-  if (labels.numeric || columns.front().raw().declared != RawColumn::Declared::nothing) return;
+  if (labels.numeric) return;
   const Level* stray = nullptr;
   std::size_t worded_rows = 0;
   for (const Level& level : labels.levels) {
@@ -158,18 +168,15 @@ std::optional<Column> MatchedSheet::describing(Role role, const Encoding& encodi
   if (const std::optional<std::size_t> column = encoding.find(role); column && sources[*column]) {
     return sheet.column(*sources[*column]);
   }
-  const RawTable& raw = sheet.raw();
-  const RawTablePtr beside = role == Role::label   ? raw.labels
-                             : role == Role::group ? raw.groups
-                             : role == Role::fold  ? raw.folds
-                                                   : nullptr;
+  const auto place = static_cast<std::size_t>(role) - static_cast<std::size_t>(Role::label);
+  const RawTablePtr& beside = sheet.raw().*side_tables.at(place).table;
   return beside ? std::optional(Column{beside, 0}) : std::nullopt;
 }
 
 void read_classes(std::span<MatchedSheet> files, const Encoding& encoding, const ColumnRules& rules,
                   bool is_categorical, Table& table) {
   const std::vector<Column> columns = label_columns(files, encoding);
-  Levels labels = read_spelled_levels(columns);
+  Levels labels = read_names(columns, Padding::tells_apart);
   const bool chosen = rules.label || !encoding.find(Role::label);
   if (!chosen && 2 * labels.missing() > labels.codes.size()) {
     columns.front().refuse(fmt::format("would be the label, but is missing in {} of {} rows",
@@ -181,7 +188,11 @@ void read_classes(std::span<MatchedSheet> files, const Encoding& encoding, const
   // Text that someone chose as the label is taken at its word.
   const bool worded = !parse_number(labels.levels.front().text);
   refuse_unfit_labels(columns.front(), labels, is_categorical || (chosen && worded));
-  if (!is_categorical && encoding.find(Role::label)) refuse_stray_label(columns, labels);
+  if (!is_categorical && encoding.find(Role::label) &&
+      columns.front().raw().declared == RawColumn::Declared::nothing) {
+    refuse_twin_codes(columns, labels);
+    refuse_stray_label(columns, labels);
+  }
   settle_letter_case(labels, rules.letter_case, "class", [&](std::size_t row, auto problem, auto remedy) {
     refuse_stacked(columns, row, problem, remedy);
   });
@@ -194,10 +205,12 @@ void read_classes(std::span<MatchedSheet> files, const Encoding& encoding, const
   std::transform(labels.codes.begin(), labels.codes.end(), table.labels.begin(),
                  [&](std::uint32_t level) { return class_of[level]; });
   table.row_numbers.clear();
-  if (files.size() == 1 && files.front().sheet.has_all_rows()) return;
+  if (files.size() == 1 && files.front().sheet.has_all_rows() &&
+      files.front().sheet.source().row_numbers.empty())
+    return;
   for (const MatchedSheet& file : files) {
     for (std::size_t row = 0; row < file.sheet.rows(); ++row)
-      table.row_numbers.push_back(file.sheet.raw_row(row) + 1);
+      table.row_numbers.push_back(file.sheet.row_number(row));
   }
 }
 
@@ -209,7 +222,7 @@ std::vector<ClassId> read_known_labels(const MatchedSheet& file, const Encoding&
                                        std::vector<std::string>& notes) {
   const std::optional<Column> column = file.describing(Role::label, encoding);
   if (!column) return {};
-  const Levels found = read_spelled_levels({&*column, 1}, spelling_to_match(encoding.classes));
+  const Levels found = read_names({&*column, 1}, Padding::ignored, {}, spelling_to_match(encoding.classes));
   const ValueFinder classes(encoding.classes, encoding.accept_lookalikes);
   std::vector<ClassId> class_of;
   std::vector<std::string> unknown;

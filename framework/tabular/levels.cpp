@@ -48,12 +48,9 @@ class CellNumbering {
   std::uint32_t count_ = 0;
 };
 
-// Past 2^53, different whole numbers become the same double.
-bool is_exact_name(double number) { return std::abs(number) < 0x1p53; }
-
 std::optional<double> name_as_number(const std::string& text) {
   const std::optional<double> number = parse_number(text);
-  return number && is_exact_name(*number) ? number : std::nullopt;
+  return number && !may_lose_digits(*number) ? number : std::nullopt;
 }
 
 std::string tidy_word(std::string_view word) {
@@ -147,8 +144,12 @@ std::vector<std::size_t> commonest_lookalikes(const Levels& column) {
 }  // namespace
 
 Spelling spelling_to_match(std::span<const std::string> known) {
-  return std::all_of(known.begin(), known.end(), name_as_number) ? Spelling::unless_numeric
-                                                                 : Spelling::always;
+  const auto is_plain_number = [](const std::string& text) {
+    const std::optional<double> number = name_as_number(text);
+    return number && number_text(*number) == text;
+  };
+  return std::all_of(known.begin(), known.end(), is_plain_number) ? Spelling::unless_numeric
+                                                                  : Spelling::always;
 }
 
 std::size_t Levels::missing() const {
@@ -165,22 +166,21 @@ std::vector<std::string> Levels::texts() const {
 Levels read_levels(std::span<const Column> columns, Spelling spelling) {
   Levels all;
   all.spelling = spelling;
-  bool can_spell = false;
   for (const Column& column : columns) {
-    if (append_column(all, column) && column.table->spell) can_spell = true;
+    if (append_column(all, column) && column.table->spell) all.lost_spelling = true;
+    all.from_words = all.from_words || column.raw().has_words;
+    all.zero_padded = all.zero_padded || column.raw().zero_padded;
   }
   regroup(all);
-  all.needs_spelling = can_spell && !all.numeric;
   return all;
 }
 
-Levels read_spelled_levels(std::span<const Column> columns, Spelling spelling) {
-  Levels all = read_levels(columns, spelling);
-  if (!all.needs_spelling) return all;
-  std::vector<Column> spelled;
-  for (const Column& column : columns)
-    spelled.push_back(as_spelled(column.table, {&column.index, 1}).front());
-  return read_levels(spelled, spelling);
+void forget_cells(Levels& column, const Levels& gaps) {
+  for (std::size_t row = 0; row < column.codes.size(); ++row) {
+    if (gaps.codes[row] == no_level && column.codes[row] != no_level)
+      --column.levels[std::exchange(column.codes[row], no_level)].rows;
+  }
+  regroup(column);
 }
 
 void keep_rows(Levels& column, std::span<const RowId> rows) {

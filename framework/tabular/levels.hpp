@@ -31,8 +31,12 @@ struct Levels {
   std::vector<Level> levels;         // by number if all are numbers, else by bytes; each has a row
   std::vector<std::uint32_t> codes;  // each row's level, or no_level if its cell is missing
   Spelling spelling = Spelling::unless_numeric;
-  bool numeric = false;         // all are numbers, and so are in shortest form
-  bool needs_spelling = false;  // numbers lost their spelling, in a column where it matters
+  bool numeric = false;        // all are numbers, and so are in shortest form
+  bool lost_spelling = false;  // some cells were numbers, which the reader can give again as they are written
+  bool from_words = false;     // some cells were words
+  bool zero_padded = false;
+  // Two spellings of one number, such as 250.1 and 250.10, for which the column is text.
+  std::optional<std::pair<Level, Level>> twin_codes{};
 
   std::size_t missing() const;
   std::vector<std::string> texts() const;
@@ -41,8 +45,8 @@ struct Levels {
 // The columns, one below the other.
 Levels read_levels(std::span<const Column> columns, Spelling spelling);
 
-// As read_levels, reading the files again if the spelling of numbers matters.
-Levels read_spelled_levels(std::span<const Column> columns, Spelling spelling = Spelling::unless_numeric);
+// Makes a cell missing where it is in `gaps`, another reading of the same rows.
+void forget_cells(Levels& column, const Levels& gaps);
 
 // Keeps the given rows, which are in order. Level::first_row still counts all rows.
 void keep_rows(Levels& column, std::span<const RowId> rows);

@@ -10,10 +10,13 @@ namespace cleave::tabular {
 struct Loaded {
   Table table;
   Encoding encoding;
+  std::string per_column{};
+  std::string per_value{};
 };
 
-// load_table, with the decisions that it made.
-Loaded load(const Dataset& dataset);
+// load_tables and load_table, with the decisions that they made.
+std::vector<Loaded> load(const Dataset& dataset, const FileOpener& open);
+Loaded load_one(const Dataset& dataset, const FileOpener& open);
 
 }  // namespace cleave::tabular
 
@@ -32,8 +35,18 @@ std::vector<NamedTable> load_tables(const Dataset& dataset, const FileOpener& op
 // The same for a dataset without `per`.
 Table load_table(const Dataset& dataset, const FileOpener& open = {});
 
+struct RowsToPredict {
+  Table table;
+  std::string id_name;
+  std::vector<std::string> ids;  // as the file has them
+};
+
 // Reads rows to predict, matching columns to those of the table whose `encoding` is given. Every data row
 // is kept. `labels` is empty if the file has no label column, and holds no_class for an unknown label.
+RowsToPredict load_rows_to_predict(const Dataset& dataset, const Value& encoding, const FileOpener& open,
+                                   const std::optional<std::string>& id);
+
+// The same, with no table to join and no column of ids.
 Table load_table_like(const Dataset& dataset, const Value& encoding);
 
 }  // namespace cleave

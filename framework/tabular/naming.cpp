@@ -1,5 +1,6 @@
 #include "tabular/naming.hpp"
 
+#include "tabular/column_names.hpp"
 #include "tabular/giveaways.hpp"
 
 #include <fmt/core.h>
@@ -40,17 +41,22 @@ std::string list_columns(const Sheet& sheet, const std::string& sought) {
     return fmt::format("the file has no header, so name a column by its number, from 1 to {}", sheet.width());
   }
   const std::string nearest = suggestion(sought, sheet.names());
-  return nearest.empty() ? "its columns are " + some_shown(sheet.names()) : nearest;
+  if (!nearest.empty()) return nearest;
+  const std::optional<std::size_t> joined = sheet.source().first_joined;
+  const std::span names(sheet.names());
+  if (!joined || *joined >= names.size()) return "its columns are " + some_shown(names);
+  return "its columns are " + some_shown(names.first(*joined)) + ", and the joined table has " +
+         some_shown(names.subspan(*joined));
 }
 
 class RuleResolver {
  public:
   explicit RuleResolver(const Sheet& sheet) : sheet_(sheet), header_(sheet.names()), wishes_(sheet.width()) {}
 
-  Wish& wish_for(const std::string& name, const char* parameter) {
+  std::size_t find(const std::string& name, const char* parameter) {
     const std::vector<std::size_t> found =
         sheet_.raw().has_header ? header_.find(name) : std::vector<std::size_t>();
-    if (found.size() == 1) return wishes_[found.front()];
+    if (found.size() == 1) return found.front();
     if (found.size() > 1) {
       throw InputError({sheet_.raw().file},
                        fmt::format("`{}` names {}, but so are columns {} and {} called", parameter,
@@ -60,12 +66,14 @@ class RuleResolver {
     std::size_t number = 0;
     const char* const end = name.data() + name.size();
     const bool is_number = std::from_chars(name.data(), end, number).ptr == end;
-    if (is_number && number >= 1 && number <= wishes_.size()) return wishes_[number - 1];
+    if (is_number && number >= 1 && number <= wishes_.size()) return number - 1;
     throw InputError({sheet_.raw().file},
                      fmt::format("`{}` names {}, but there is no such column", parameter, shown(name)),
                      is_number ? fmt::format("columns are numbered from 1 to {}", wishes_.size())
                                : list_columns(sheet_, name));
   }
+
+  Wish& wish_for(const std::string& name, const char* parameter) { return wishes_[find(name, parameter)]; }
 
   void assign(const std::string& name, Role role, const char* parameter) {
     Wish& wish = wish_for(name, parameter);
@@ -81,14 +89,14 @@ class RuleResolver {
   void choose_label() {
     std::vector<std::size_t> called;
     for (std::size_t j = 0; j < wishes_.size(); ++j) {
-      const std::string name = folded(sheet_.names()[j]);
-      if (!wishes_[j].role && (name == "class" || name == "label" || name == "target")) called.push_back(j);
+      if (!wishes_[j].role && is_label_name(sheet_.names()[j])) called.push_back(j);
     }
     if (called.size() > 1) {
       sheet_.column(called[0]).refuse(
           fmt::format("and {} could each be the label", sheet_.column(called[1]).title()),
           "name one under `label`, and the other under `drop` if it tells the class");
     }
+    if (called.empty() && sheet_.source().first_joined) called = {only_joined_label()};
     const auto last =
         std::find_if(wishes_.rbegin(), wishes_.rend(), [](const Wish& wish) { return !wish.role; });
     if (last == wishes_.rend()) throw InputError({sheet_.raw().file}, "no column is left to be the label");
@@ -98,6 +106,20 @@ class RuleResolver {
   std::vector<Wish> take() { return std::move(wishes_); }
 
  private:
+  // Nothing says that the label is the last column of either table.
+  std::size_t only_joined_label() const {
+    std::vector<std::size_t> free_columns;
+    std::vector<std::string> names;
+    for (std::size_t j = *sheet_.source().first_joined; j < wishes_.size(); ++j) {
+      if (wishes_[j].role || wishes_[j].keep) continue;
+      free_columns.push_back(j);
+      names.push_back(sheet_.names()[j]);
+    }
+    if (free_columns.size() == 1) return free_columns.front();
+    throw InputError({sheet_.raw().file}, "with `join`, the column of classes must be named under `label`",
+                     names.empty() ? "" : "the joined table has " + some_shown(names));
+  }
+
   const Sheet& sheet_;
   Header header_;
   std::vector<Wish> wishes_;
@@ -165,11 +187,19 @@ std::vector<Wish> resolve_rules(const Sheet& sheet, const ColumnRules& rules) {
   if (rules.time) resolver.assign(*rules.time, Role::time, "time");
   if (rules.weight) resolver.assign(*rules.weight, Role::weight, "weight");
   if (rules.per) resolver.assign(*rules.per, Role::per, "per");
-  for (const std::string& name : rules.drop) resolver.assign(name, Role::left_out, "drop");
+  const std::vector<std::string>& gone = sheet.source().dropped_rows;
+  for (const std::string& name : rules.drop) {
+    if (std::find(gone.begin(), gone.end(), name) == gone.end())
+      resolver.assign(name, Role::left_out, "drop");
+  }
   for (const std::string& name : rules.keep) resolver.wish_for(name, "keep").keep = true;
   for (const std::string& name : rules.categorical) resolver.wish_for(name, "categorical").categorical = true;
   if (!rules.label && !sheet.raw().labels) resolver.choose_label();
   return resolver.take();
+}
+
+std::size_t find_column(const Sheet& sheet, const std::string& name, const char* parameter) {
+  return RuleResolver(sheet).find(name, parameter);
 }
 
 bool matches_by_name(const Sheet& sheet, const Encoding& encoding) {

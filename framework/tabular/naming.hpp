@@ -20,6 +20,9 @@ struct Wish {
 // One wish for each column, with the default label chosen if the config names none.
 std::vector<Wish> resolve_rules(const Sheet& sheet, const ColumnRules& rules);
 
+// The column that a parameter names by its header or its number.
+std::size_t find_column(const Sheet& sheet, const std::string& name, const char* parameter);
+
 // For each column of the training file, its place in another file.
 using Sources = std::vector<std::optional<std::size_t>>;
 

@@ -1,6 +1,7 @@
 #include "tabular/row_roles.hpp"
 
 #include "tabular/calendar.hpp"
+#include "tabular/codes.hpp"
 #include "tabular/suspects.hpp"
 
 #include <fmt/core.h>
@@ -27,12 +28,14 @@ Factor read_factor(std::span<const MatchedSheet> files, const Encoding& encoding
     raw_rows += column->table->rows();
   }
   if (columns.empty()) return {};
-  Levels values = read_spelled_levels(columns);
-  if (kept.size() < raw_rows) keep_rows(values, kept);
+  // Subjects 01 and 1 stay one, for the reason below.
+  Levels values =
+      read_names(columns, Padding::ignored, kept.size() < raw_rows ? kept : std::span<const RowId>());
   const auto gap = std::find(values.codes.begin(), values.codes.end(), no_level);
   if (gap != values.codes.end()) {
     refuse_stacked(columns, kept[static_cast<std::size_t>(gap - values.codes.begin())],
-                   fmt::format("gives each row's {}, but this cell is missing", role_name(role)), fill_it_in);
+                   fmt::format("gives each row's {}, but this cell is missing", role_name(role)),
+                   std::string(fill_it_in) + missing_mark_hint(*columns.front().table));
   }
   // A subject typed in two ways is still one subject, and taking two for one leaks nothing.
   if (!values.numeric && (encoding.accept_lookalikes || role == Role::fold)) merge_lookalikes(values);
@@ -77,7 +80,7 @@ std::vector<double> read_numbers(const Sheet& sheet, const Column& column, std::
 std::vector<double> time_cells(const Sheet& sheet, const Column& column, ColumnRules::DateOrder& order) {
   std::vector<double> cells = column.cells();
   if (!column.raw().has_words) return cells;
-  Levels dates = read_spelled_levels({&column, 1});
+  Levels dates = read_levels({&column, 1}, Spelling::unless_numeric);
   if (!sheet.has_all_rows()) keep_rows(dates, sheet.raw_rows());
   std::vector<double> days;
   if (dates.numeric) {

@@ -5,6 +5,7 @@
 #include <cleave/dates.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <set>
 
@@ -51,7 +52,20 @@ bool holds_date_numbers(const Sheet& sheet, std::size_t column) {
          std::none_of(cells.begin(), cells.end(), [](double cell) { return cell < least_serial; });
 }
 
+bool is_printed_object(std::string_view text) {
+  const auto starts = [&](std::string_view prefix) { return text.starts_with(prefix); };
+  constexpr std::array prefixes{"np.float",  "np.int",  "np.uint", "numpy.float",
+                                "numpy.int", "tensor(", "array(",  "Decimal("};
+  return text.ends_with(')') && std::any_of(prefixes.begin(), prefixes.end(), starts);
+}
+
 const Level* find_disguised_number(const Levels& column) {
+  const Level* printed = nullptr;
+  for (const Level& level : column.levels) {
+    if (is_printed_object(level.text) && (printed == nullptr || level.first_row < printed->first_row))
+      printed = &level;
+  }
+  if (printed != nullptr) return printed;
   // A few whole numbers with a word, such as "36 months" and "60 months", are fair categories.
   constexpr std::size_t most_categories = 12;
   constexpr std::size_t most_disguises = 3;

@@ -81,6 +81,12 @@ class Typist {
     if (wish.role)
       return wish.role == Role::left_out ? left_out("named under `drop`") : ColumnUse{*wish.role};
     if (sheet_.raw().has_header && !is_wanted(j)) {
+      const Source& source = sheet_.source();
+      if (source.first_joined && j >= *source.first_joined)
+        return left_out("in the table of `join`; `keep` makes it a feature");
+      if (source.transposed && j == 0 && !source.key) return left_out("the samples' names");
+      // Read as text, so that the rule on subjects sees it.
+      if (source.key == j) return {Role::text};
       if (raw.name.empty() && sheet_.is_empty(j)) return left_out("no name and no values");
       // pandas gives this name to an index that it reads back.
       const bool unnamed = (raw.name.empty() && j == 0) || raw.name.starts_with("Unnamed: 0");
@@ -107,6 +113,7 @@ class Typist {
   // The names of a wide table's inner columns are those of genes or wavelengths.
   std::string_view telling_name(std::size_t j) const {
     constexpr std::size_t each_end = 200;
+    if (sheet_.source().transposed && j > 0) return {};
     const bool inner = j >= each_end && j + each_end < uses_.size();
     return inner ? std::string_view() : sheet_.names()[j];
   }
@@ -152,6 +159,10 @@ class Typist {
   ColumnUse use_of_text(std::size_t j) {
     Levels& values = sheet_.text(j);
     const Declared declared = sheet_.raw().columns[j].declared;
+    if (sheet_.source().key == j && !is_wanted(j)) {
+      if (!is_text_identifier(values)) refuse_subjects(j);
+      return left_out("the key of `join`");
+    }
     if (!wishes_[j].categorical) {
       if (declared == Declared::date || (declared == Declared::nothing && is_mostly_dates(values))) {
         return wishes_[j].keep
@@ -184,6 +195,12 @@ class Typist {
   void refuse_disguised_numbers(std::size_t j) const {
     const Level* example = find_disguised_number(sheet_.text(j));
     if (example == nullptr) return;
+    if (is_printed_object(example->text)) {
+      sheet_.column(j).refuse(
+          example->first_row,
+          fmt::format("has {}, which is how Python prints a number's object", shown(example->text)),
+          "write the file with pandas' to_csv, or turn each value into a float before printing it");
+    }
     sheet_.column(j).refuse(
         example->first_row,
         fmt::format("has {}, which is like a number but is not one", shown(example->text)),
@@ -234,6 +251,8 @@ void require_numbers(const Sheet& sheet, std::size_t column) {
   const std::string& text = source.word(*word);
   std::string remedy =
       "correct the cell, write NA if it is missing, or name the column under `categorical` or `drop`";
+  if (takes_missing_marks(sheet.raw()) && text.find_first_of("0123456789") == std::string::npos)
+    remedy += fmt::format("; if it marks a gap, set `missing: [{}]`", shown(text));
   remedy += source.skip_remedy(row);
   if (row == 0 && !sheet.raw().lines.empty() && text.find_first_of("0123456789") == std::string::npos) {
     remedy += sheet.raw().has_header ? "; delete a line that only gives units"

@@ -27,18 +27,25 @@ std::function<std::string(int)> as_text(const std::function<long(int)>& number) 
 }  // namespace
 
 TEST_CASE("Names tell identifiers and subjects from measurements") {
-  for (const char* name : {"id", "ID", "patient_id", "SampleID", "index", "...1", "PassengerId", "rowid",
-                           "id.1", "Sample code number", "record_no", "ID_sample", "USUBJID"})
-    CHECKED_ELSE(tabular::is_identifier_name(name)) { FAIL_CHECK(name); }
-  for (const char* name : {"lipid", "paid", "valid", "income", "body_mass_index", "NO", "NO2", "ID3",
-                           "patient_age", "", "cell_number", "idle"})
-    CHECKED_ELSE(!tabular::is_identifier_name(name)) { FAIL_CHECK(name); }
-  for (const char* name : {"subject", "Participant", "patient", "speaker_no", "user_id", "patientid", "Subj",
-                           "id", "subject#", "animalID", "sample_id", "patient_nr"})
-    CHECKED_ELSE(tabular::is_subject_name(name) && tabular::is_identifier_name(name)) { FAIL_CHECK(name); }
-  for (const char* name :
-       {"patient_age", "user_rating", "site_id", "persons", "animal", "sample", "index", "family"})
-    CHECKED_ELSE(!tabular::is_subject_name(name)) { FAIL_CHECK(name); }
+  const auto those = [](bool (*test)(std::string_view), bool wanted, Texts names) {
+    std::erase_if(names, [&](const std::string& name) { return test(name) != wanted; });
+    return names;
+  };
+  const Texts identifiers{"id",        "ID",          "patient_id", "SampleID", "index",
+                          "...1",      "PassengerId", "rowid",      "id.1",     "Sample code number",
+                          "record_no", "ID_sample",   "USUBJID"};
+  const Texts measurements{"lipid", "paid", "valid",       "income", "body_mass_index", "NO",
+                           "NO2",   "ID3",  "patient_age", "",       "cell_number",     "idle"};
+  const Texts subjects{"subject", "Participant", "patient",  "speaker_no", "user_id",   "patientid",
+                       "Subj",    "id",          "subject#", "animalID",   "sample_id", "patient_nr"};
+  const Texts none;
+  const Texts others{"patient_age", "user_rating", "site_id", "persons",
+                     "animal",      "sample",      "index",   "family"};
+  CHECK(those(tabular::is_identifier_name, false, identifiers) == none);
+  CHECK(those(tabular::is_identifier_name, false, subjects) == none);
+  CHECK(those(tabular::is_identifier_name, true, measurements) == none);
+  CHECK(those(tabular::is_subject_name, false, subjects) == none);
+  CHECK(those(tabular::is_subject_name, true, others) == none);
 }
 
 TEST_CASE_METHOD(Reading, "A counter is left out whatever its gaps, order and name") {
