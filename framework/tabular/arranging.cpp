@@ -77,7 +77,7 @@ std::vector<std::string> keep_data_rows(const OwnTable& table, const ColumnRules
   if (!has_any_words(*table)) return {};
   const std::vector<RowId> repeated = find_repeated_headers(table);
   std::vector<std::string> words;
-  if (!transpose) words = find_header_words(table, repeated, rules.label.has_value());
+  if (!transpose) words = find_header_words(table, repeated, rules.label);
   leave_out_rows(table, all_header_rows(table, repeated, words), "the further header lines");
   const auto is_value = [&](std::size_t j, const std::string& /*word*/) {
     return std::any_of(rules.categorical.begin(), rules.categorical.end(), [&](const std::string& name) {

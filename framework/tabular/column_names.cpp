@@ -15,18 +15,17 @@ constexpr std::string_view id_words = " id ids uid uuid guid identifier ident pi
 constexpr std::string_view numbering_words = " no nr num number code key index idx name ref serial barcode ";
 // Those whose bare name, as a column's, says who a row is about.
 constexpr std::string_view subject_nouns =
-    " subject subj usubj sbj participant patient person individual respondent volunteer speaker talker user "
-    "donor proband student pupil customer client writer author signer listener mouse rat ";
+    " subject subj usubj sbj participant patient person individual respondent volunteer speaker talker "
+    "user donor proband student pupil customer client writer author signer listener mouse rat "
+    "sujet sujeto paciente paziente participante teilnehmer versuchsperson ";
 // Those that have several rows, but whose bare name may be a category or a count.
 constexpr std::string_view owner_nouns =
-    " pat pt sub cust emp child infant baby mother family household animal dog cow pig bird fish monkey "
-    "player "
-    "athlete employee worker member driver rater annotator patron passenger account ";
+    " pat pt pp ppt sub cust emp child infant baby mother family household animal dog cow pig bird fish "
+    "monkey player athlete employee worker member driver rater annotator patron passenger account ";
 // Those that usually are one row.
 constexpr std::string_view item_nouns =
     " row record sample specimen case obs observation instance example entry order invoice ticket "
-    "transaction "
-    "encounter admission accession image slide recording file ";
+    "transaction encounter admission accession image slide recording file ";
 
 bool is_among(std::string_view words, std::string_view word) {
   for (std::size_t at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
@@ -64,7 +63,8 @@ struct NameParts {
 
   explicit NameParts(std::string_view name) : stem(name_words(name)) {
     // Merging tables gives names such as id.1 and id_x.
-    if (stem.size() > 1 && (is_among(" x y ", stem.back()) || std::isdigit(stem.back().front() & 0xff) != 0))
+    if (stem.size() > 1 && is_among(id_words, stem[stem.size() - 2]) &&
+        (is_among(" x y ", stem.back()) || std::isdigit(stem.back().front() & 0xff) != 0))
       stem.pop_back();
     split_glued_marker();
     for (; !stem.empty() && is_marker(stem.back()); stem.pop_back()) {

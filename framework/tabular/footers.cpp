@@ -160,8 +160,10 @@ class FooterJudge {
   }
 
   std::optional<Candidate> candidate_in(std::size_t row, const std::vector<double>& cells) const {
+    constexpr std::size_t each_end = 20;
     for (std::size_t j = 0; j < cells.size(); ++j) {
-      if (!table_->columns[j].has_words || !Words::is_word(cells[j])) continue;
+      const bool inner = j >= each_end && j + each_end < cells.size();
+      if (inner || !table_->columns[j].has_words || !Words::is_word(cells[j])) continue;
       const std::string& word = column(j).word(cells[j]);
       const Caption* caption = find_caption(word);
       if (caption != nullptr && !is_value_(j, word) && !words_above(j, row).contains(word))

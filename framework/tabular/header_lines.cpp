@@ -1,5 +1,6 @@
 #include "tabular/header_lines.hpp"
 
+#include "tabular/column_names.hpp"
 #include "tabular/source.hpp"
 
 #include <fmt/core.h>
@@ -36,11 +37,10 @@ struct LineEvidence {
   std::size_t over_numbers = 0;
   std::size_t strangers = 0;  // over a column whose few words repeat often
   bool is_data = false;       // it has a number, or a word that comes again
-  bool names_more = false;    // than the header, which may then be a title
 };
 
 LineEvidence weigh_line(const RawTablePtr& table, std::size_t line, std::span<const RowId> repeated_headers) {
-  constexpr std::size_t rows_to_see = 200;
+  const std::size_t rows_to_see = std::clamp<std::size_t>(200'000 / table->columns.size(), 16, 200);
   const std::vector<double> cells = cells_in_row(*table, line);
   if (std::any_of(cells.begin(), cells.end(), [](double cell) { return !std::isnan(cell); }))
     return {.is_data = true};
@@ -69,17 +69,32 @@ LineEvidence weigh_line(const RawTablePtr& table, std::size_t line, std::span<co
         column.word(cells[j]).find_first_of("0123456789") != 0 && column.word(cells[j]) != "-";
     evidence.over_numbers += worded && numbers > words && words < most_further_lines ? 1 : 0;
     evidence.strangers += words > numbers && words >= 4 * different.size() ? 1 : 0;
-    evidence.names_more = evidence.names_more || (j > 0 && column.raw().name.empty());
   }
   return evidence;
 }
 
-bool is_second_header(const RawTablePtr& table, const LineEvidence& evidence) {
+// Of two lines of words the upper may be a title. Names are shorter than questions, and differ where types do
+// not.
+bool upper_line_names_columns(const RawTablePtr& table, const std::optional<std::string>& label) {
+  std::vector<std::string> lower = row_keys(table, 0);
+  std::size_t longer = 0;
+  for (std::size_t j = 0; j < lower.size(); ++j) {
+    const std::string name = header_key(table->columns[j].name);
+    if (label ? name == header_key(*label) : is_label_name(name)) return true;
+    if (j > 0 && name.empty() && !lower[j].empty()) return false;
+    longer += lower[j].size() > name.size() && lower[j].find(' ') != std::string::npos ? 1 : 0;
+  }
+  std::erase(lower, "");
+  return 2 * longer > lower.size() || std::unordered_set(lower.begin(), lower.end()).size() < lower.size();
+}
+
+bool is_second_header(const RawTablePtr& table, const LineEvidence& evidence,
+                      const std::optional<std::string>& label) {
   const std::size_t signs = evidence.over_numbers + evidence.strangers;
   if (evidence.is_data || signs < 2) return false;
   // A word among numbers is refused later, where the remedies are given.
-  if (evidence.over_numbers > 0) return !evidence.names_more;
-  if (signs > 2 && !evidence.names_more) return true;
+  if (evidence.over_numbers > 0) return upper_line_names_columns(table, label);
+  if (signs > 2 && upper_line_names_columns(table, label)) return true;
   const Column first{table, 0};
   first.refuse(0, "and the others have words here that no row below has, so this may be a second header line",
                "delete the line, or move it further down if it is a row" + first.skip_remedy(0));
@@ -135,14 +150,14 @@ std::vector<RowId> find_repeated_headers(const RawTablePtr& table) {
 }
 
 std::vector<std::string> find_header_words(const RawTablePtr& table, std::span<const RowId> repeated_headers,
-                                           bool label_is_named) {
+                                           const std::optional<std::string>& label) {
   std::vector<std::string> words;
   for (std::size_t line = 0; table->has_header && line < std::min(most_further_lines, table->rows());
        ++line) {
     const LineEvidence evidence = weigh_line(table, line, repeated_headers);
     const bool continues = !evidence.is_data && evidence.over_numbers + evidence.strangers > 0;
-    if (line == 0 ? !is_second_header(table, evidence) : !continues) break;
-    if (line > 0 && !label_is_named) refuse_marked_label(table, line);
+    if (line == 0 ? !is_second_header(table, evidence, label) : !continues) break;
+    if (line > 0 && !label) refuse_marked_label(table, line);
     const std::vector<std::string> keys = row_keys(table, line);
     words.insert(words.end(), keys.begin(), keys.end());
   }

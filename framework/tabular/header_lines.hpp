@@ -5,6 +5,7 @@
 
 #include "tabular/column.hpp"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,7 @@ std::vector<RowId> find_repeated_headers(const RawTablePtr& table);
 
 // The words of the header lines that come before the first row of data. Refuses a line that could be either.
 std::vector<std::string> find_header_words(const RawTablePtr& table, std::span<const RowId> repeated_headers,
-                                           bool label_is_named);
+                                           const std::optional<std::string>& label);
 
 // The repeated headers, and the rows below any header that hold only such words. They rise.
 std::vector<RowId> all_header_rows(const RawTablePtr& table, std::span<const RowId> repeated_headers,

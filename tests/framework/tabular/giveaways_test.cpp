@@ -39,8 +39,8 @@ TEST_CASE("Names tell identifiers and subjects from measurements") {
   const Texts subjects{"subject", "Participant", "patient",  "speaker_no", "user_id",   "patientid",
                        "Subj",    "id",          "subject#", "animalID",   "sample_id", "patient_nr"};
   const Texts none;
-  const Texts others{"patient_age", "user_rating", "site_id", "persons",
-                     "animal",      "sample",      "index",   "family"};
+  const Texts others{"mouse_x", "patient_age", "user_rating", "site_id", "persons",
+                     "animal",  "sample",      "index",       "family"};
   CHECK(those(tabular::is_identifier_name, false, identifiers) == none);
   CHECK(those(tabular::is_identifier_name, false, subjects) == none);
   CHECK(those(tabular::is_identifier_name, true, measurements) == none);
