@@ -58,7 +58,8 @@ MappedModel::MappedModel(Affine map, ModelPtr inner_model, bool is_projection)
       is_projection_(is_projection),
       folds_projection_(is_projection),
       tail_(inner()) {
-  const MappedModel* next = as_mapped(*inner());
+  // A selection stays a list: folded in, it would give every other column a weight of 0.
+  const MappedModel* next = map_.kind() == Affine::Kind::selection ? nullptr : as_mapped(*inner());
   if (next == nullptr || next->folded().kind() != Affine::Kind::dense) return;
   folded_ = next->folded().after(map_);
   folds_projection_ = folds_projection_ || next->folds_projection_;
