@@ -46,6 +46,10 @@ void print_predictions(const ModelAndRows& files, const Registry& registry, Show
 void print_explanation(const std::filesystem::path& model, const Registry& registry, TableFormat format,
                        std::ostream& out);
 
+// One SELECT from a table called `data`, which predicts as the model does. `id` is a column to carry, or "".
+void print_query(const std::filesystem::path& model, const Registry& registry, const std::string& id,
+                 std::ostream& out);
+
 void save_model_plot(const ModelAndRows& files, const Registry& registry, const std::filesystem::path& output,
                      std::ostream& notes);
 

@@ -3,6 +3,8 @@
 #include "output/files.hpp"
 #include "output/gnuplot.hpp"
 
+#include <cleave/errors.hpp>
+#include <cleave/mapped_files.hpp>
 #include <cleave/random.hpp>
 
 #include <fmt/core.h>
@@ -42,9 +44,7 @@ std::pair<double, double> padded_range(const arma::rowvec& values) {
   return {values.min() - margin, values.max() + margin};
 }
 
-void draw_regions(const Plane& plane, Plot& plot) {
-  const PlotSpan extent{{plot.x.range->first, plot.y.range->first},
-                        {plot.x.range->second, plot.y.range->second}};
+void draw_regions(const Plane& plane, const PlotSpan& extent, Plot& plot) {
   arma::mat cells(2, grid_columns * grid_rows);
   for (std::size_t i = 0; i < cells.n_cols; ++i) {
     const std::size_t row = i / grid_columns;
@@ -61,6 +61,19 @@ void draw_regions(const Plane& plane, Plot& plot) {
   plot.regions(extent, grid_columns, colours);
   if (std::count(decided.begin(), decided.end(), no_class) > 0)
     plot.boxes({}, {.colour = undecided_colour, .legend = "undecided"});
+}
+
+void draw_regions(const Plane& plane, const arma::mat& places, Plot& plot) {
+  const auto [left, right] = padded_range(places.row(0));
+  const auto [bottom, top] = padded_range(places.row(1));
+  try {
+    draw_regions(plane, PlotSpan{{left, bottom}, {right, top}}, plot);
+  } catch (const InputError&) {
+    // The margin lies outside what the model takes, as it may under a logarithm.
+    const arma::vec least = arma::min(places, 1);
+    const arma::vec most = arma::max(places, 1);
+    draw_regions(plane, PlotSpan{{least[0], least[1]}, {most[0], most[1]}}, plot);
+  }
 }
 
 // A seeded choice of rows if there are too many to draw, and their places. With one coordinate, each class
@@ -120,8 +133,9 @@ void save_model_plot(const ModelAndRows& files, const Registry& registry, const 
   plot.y = {.label = plane.axes.size() > 1 ? plane.axes[1] : "", .range = padded_range(places.row(1))};
   for (std::size_t k = 0; plane.axes.size() == 1 && k < saved.classes.size(); ++k)
     plot.y.ticks.emplace_back(k, saved.classes[k]);
-  if (plane.decide) draw_regions(plane, plot);
+  if (plane.decide) draw_regions(plane, places, plot);
   draw_rows(saved.classes, classes, rows, places, plot);
+  require_unchanged_files();
   write_file(output, draw({&plot, 1}, format).front());
 }
 

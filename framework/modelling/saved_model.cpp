@@ -14,8 +14,7 @@
 namespace cleave {
 namespace {
 
-constexpr const char* model_format = "cleave-model";
-constexpr std::size_t model_format_version = 1;
+constexpr std::size_t model_format_version = 2;
 
 Value diagnostics_value(const Diagnostics& diagnostics) {
   Value::List list;
@@ -63,6 +62,9 @@ SavedModel model_of(const Value& saved, const Loader& loader) {
     model.moments = {to_matrix(moments->at("class_means")), to_matrix(moments->at("within_scatter")),
                      to_matrix(moments->at("between_scatter"))};
   }
+  if (const Value* spreads = saved.find("spreads")) {
+    for (const Value& of_terms : spreads->list()) model.spreads.emplace_back(of_terms.numbers());
+  }
   if (model.fill.n_elem != model.features.size() || model.class_rows.n_elem != model.classes.size()) {
     throw InputError("its lists of features or classes differ in length");
   }
@@ -74,7 +76,7 @@ SavedModel model_of(const Value& saved, const Loader& loader) {
 }  // namespace
 
 std::string SavedModel::to_json() const {
-  Value::Map fields{{"format", model_format},
+  Value::Map fields{{"format", format},
                     {"version", model_format_version},
                     {"method", method},
                     {"stages", list_value(stages)},
@@ -90,6 +92,9 @@ std::string SavedModel::to_json() const {
                                               {"within_scatter", matrix_value(moments->within_scatter)},
                                               {"between_scatter", matrix_value(moments->between_scatter)}});
   }
+  Value::List all_spreads;
+  for (const arma::vec& of_terms : spreads) all_spreads.push_back(list_value(of_terms));
+  fields.emplace_back("spreads", std::move(all_spreads));
   fields.emplace_back("model", model->save());
   std::string json;
   for (const auto& [key, value] : fields)
@@ -100,8 +105,8 @@ std::string SavedModel::to_json() const {
 SavedModel SavedModel::read(const std::filesystem::path& path, const Registry& registry) {
   const Value saved = read_json_file(path);
   const Location where{path.string()};
-  const Value* format = saved.is_map() ? saved.find("format") : nullptr;
-  if (format == nullptr || !format->is_word(model_format))
+  const Value* kind = saved.is_map() ? saved.find("format") : nullptr;
+  if (kind == nullptr || !kind->is_word(format))
     throw InputError(where, "is not a cleave model", "give a file that `cleave fit` saved");
   const Value* version = saved.find("version");
   if (version != nullptr && version->is_number() && version->number() > model_format_version) {

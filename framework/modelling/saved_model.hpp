@@ -21,6 +21,8 @@ struct SavedMoments {
 
 // A model with all that it takes to read new rows for it.
 struct SavedModel {
+  static constexpr const char* format = "cleave-model";
+
   std::string method;
   std::vector<std::string> stages;
   std::string dataset;
@@ -32,6 +34,7 @@ struct SavedModel {
   Diagnostics diagnostics;
   std::optional<SavedMoments> moments;
   ModelPtr model;
+  std::vector<arma::vec> spreads{};  // as term_spreads gives them; format 1 has none
 
   std::string to_json() const;
   static SavedModel read(const std::filesystem::path& path, const Registry& registry);  // throws InputError

@@ -33,8 +33,7 @@ Expressed RestRule::express(const Expressions& inputs) const {
   if (!rejects_) return {inputs, best};
   Expressions claims;
   for (const Expression& g : inputs) claims.push_back(when(g > 0.0, 1.0, 0.0));
-  const Expression count = sum_of(std::move(claims));
-  return {inputs, when({Expression::Kind::all, {count >= 1.0, 1.0 >= count}}, best, no_class)};
+  return {inputs, when(equals(sum_of(std::move(claims)), 1.0), best, no_class)};
 }
 
 std::vector<std::pair<ClassId, ClassId>> class_pairs(std::size_t classes) {

@@ -20,7 +20,7 @@ struct Formulas {
   arma::vec constants;
   bool one_term_each = false;  // then `weights` is one column, and formula k uses only term k
   bool log_odds = false;       // they are the classes' log-odds, but for a constant
-  arma::vec spreads{};         // the terms' standard deviations in the training rows, if known
+  std::vector<std::optional<std::size_t>> features{};  // for each term, the one feature that it stands for
 };
 
 struct Explanation {
@@ -30,7 +30,11 @@ struct Explanation {
 
 // The model in terms of the named features, in their own units wherever its stages allow.
 Explanation explain(const Model& model, const std::vector<std::string>& features,
-                    const std::vector<std::string>& classes, const Sample* training = nullptr);
+                    const std::vector<std::string>& classes);
+
+// For each of the explanation's Formulas, its terms' standard deviations in the rows that the model was
+// fitted on. One is empty if its terms overflow.
+std::vector<arma::vec> term_spreads(const Model& model, const Sample& training);
 
 // The functions of a model that decides by linear functions of the features, and their names.
 struct Hyperplanes {

@@ -30,6 +30,7 @@ class Expression {
     // Conditions:
     greater,
     at_least,
+    equal,
     all,
   };
 
@@ -53,6 +54,7 @@ Expression operator*(const Expression& left, const Expression& right);
 Expression operator/(const Expression& left, const Expression& right);
 Expression operator>(const Expression& left, const Expression& right);
 Expression operator>=(const Expression& left, const Expression& right);
+Expression equals(const Expression& left, const Expression& right);
 
 Expression sum_of(Expressions terms);
 Expression when(const Expression& condition, const Expression& value, const Expression& otherwise);

@@ -5,15 +5,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <stdexcept>
+#include <unordered_map>
 
 namespace cleave {
 namespace {
 
 using Names = std::vector<std::string>;
+using Origins = std::vector<std::optional<std::size_t>>;
 
 // The rows that a stage is given: named terms, and the affine maps applied to them since.
 struct StageInputs {
   Names terms;
+  Origins features;              // as in Formulas
   std::optional<Sample> sample;  // the terms in the training rows, if those are at hand
   std::vector<Affine> maps{};
 
@@ -24,8 +28,13 @@ struct StageInputs {
     }
     // The terms that a selection drops are not worth a line.
     Names kept;
-    for (const std::uint32_t column : map.columns()) kept.push_back(terms.at(column));
+    Origins kept_features;
+    for (const std::uint32_t column : map.columns()) {
+      kept.push_back(terms.at(column));
+      kept_features.push_back(features[column]);
+    }
     terms = std::move(kept);
+    features = std::move(kept_features);
     if (sample) sample = sample->mapped(map);
     for (Affine& scaling : maps)
       scaling = Affine::diagonal(map.apply(scaling.weights()), map.apply(scaling.centre()));
@@ -60,6 +69,32 @@ struct StageInputs {
     return result;
   }
 };
+
+StageInputs features_as_inputs(const Names& names, std::optional<Sample> sample) {
+  Origins features(names.size());
+  for (std::size_t j = 0; j < features.size(); ++j) features[j] = j;
+  return {names, std::move(features), std::move(sample)};
+}
+
+// A map's outputs. Those that keep an input's name, or its place under an elementwise map, stand for it.
+StageInputs expanded_inputs(const StageInputs& inputs, const FeatureMapPtr& map) {
+  StageInputs result{map->names(inputs.terms), inputs.features, std::nullopt};
+  if (inputs.sample) result.sample = inputs.sample->expanded(map);
+  if (map->is_elementwise()) return result;
+  std::unordered_map<std::string, std::optional<std::size_t>> by_name;
+  for (std::size_t j = 0; j < inputs.terms.size(); ++j) by_name.emplace(inputs.terms[j], inputs.features[j]);
+  result.features.clear();
+  for (const std::string& term : result.terms) result.features.push_back(by_name[term]);
+  return result;
+}
+
+arma::vec spreads_unless_overflowing(const Sample& sample) {
+  try {
+    return detail::spreads_of(sample);
+  } catch (const std::runtime_error&) {
+    return {};
+  }
+}
 
 // Where a model stands in the whole.
 struct Setting {
@@ -97,18 +132,20 @@ class Explainer {
   }
 
   Explanation explanation;
+  std::vector<arma::vec> spreads;  // instead of the weights, where the inputs have a sample
 
  private:
   StageInputs expand(const FeatureMapPtr& map, const StageInputs& inputs) {
-    const auto expanded = [&map](const std::optional<Sample>& sample) {
-      return sample ? std::optional(sample->expanded(map)) : std::nullopt;
-    };
-    if (inputs.maps.empty()) return {map->names(inputs.terms), expanded(inputs.sample)};
+    if (inputs.maps.empty()) return expanded_inputs(inputs, map);
     if (inputs.only_rescales()) {
-      if (auto commuted = map->commute(inputs.weights(), inputs.constants()))
-        return {map->names(inputs.terms), expanded(inputs.sample), {std::move(commuted->map)}};
+      if (auto commuted = map->commute(inputs.weights(), inputs.constants())) {
+        StageInputs result = expanded_inputs(inputs, map);
+        result.maps.push_back(std::move(commuted->map));
+        return result;
+      }
     }
-    return {map->names(define(inputs, new_variables(inputs.size()))), expanded(inputs.mapped_sample())};
+    const Names variables = define(inputs, new_variables(inputs.size()));
+    return expanded_inputs({variables, Origins(variables.size()), inputs.mapped_sample()}, map);
   }
 
   // Takes the straight rules that follow g into its weights. Tells whether it is then in log-odds.
@@ -129,7 +166,7 @@ class Explainer {
       const bool is_part = !function.empty() && description.inputs_are_scores && inputs.size() == 1;
       const bool log_odds =
           description.inputs_are_scores && absorb_lines(inputs, setting, description.log_odds);
-      define(inputs, is_part ? Names{function} : description.inputs, log_odds);
+      define(inputs, is_part ? Names{function} : description.inputs, log_odds && !is_part);
       if (!is_part) add_own_rule(description, description.rule, setting);
     } else if (inputs.maps.empty()) {
       add_own_rule(description, description.rule, setting);
@@ -160,12 +197,17 @@ class Explainer {
   }
 
   Names define(const StageInputs& inputs, Names names, bool log_odds = false) {
-    Formulas added{names,   inputs.terms, inputs.weights(), inputs.constants(), inputs.only_rescales(),
-                   log_odds};
+    Formulas added{names,
+                   inputs.terms,
+                   inputs.sample ? arma::mat() : inputs.weights(),
+                   inputs.constants(),
+                   inputs.only_rescales(),
+                   log_odds,
+                   inputs.features};
     std::vector<Formulas>& all = explanation.formulas;
     if (all.empty() || all.back().terms != added.terms || all.back().one_term_each || added.one_term_each ||
         all.back().log_odds != log_odds) {
-      if (inputs.sample) added.spreads = detail::spreads_of(*inputs.sample);
+      if (inputs.sample) spreads.push_back(spreads_unless_overflowing(*inputs.sample));
       all.push_back(std::move(added));
     } else {
       all.back().names.insert(all.back().names.end(), names.begin(), names.end());
@@ -186,11 +228,16 @@ class Explainer {
 }  // namespace
 
 Explanation explain(const Model& model, const std::vector<std::string>& features,
-                    const std::vector<std::string>& classes, const Sample* training) {
+                    const std::vector<std::string>& classes) {
   Explainer explainer;
-  explainer.visit(model, {features, training != nullptr ? std::optional(*training) : std::nullopt},
-                  {classes});
+  explainer.visit(model, features_as_inputs(features, std::nullopt), {classes});
   return std::move(explainer.explanation);
+}
+
+std::vector<arma::vec> term_spreads(const Model& model, const Sample& training) {
+  Explainer explainer;
+  explainer.visit(model, features_as_inputs(training.feature_names(), training), {Names(training.classes())});
+  return std::move(explainer.spreads);
 }
 
 }  // namespace cleave

@@ -83,6 +83,10 @@ Expression operator>=(const Expression& left, const Expression& right) {
   return {Expression::Kind::at_least, {left, right}};
 }
 
+Expression equals(const Expression& left, const Expression& right) {
+  return {Expression::Kind::equal, {left, right}};
+}
+
 Expression sum_of(Expressions terms) {
   std::erase_if(terms, [](const Expression& term) { return is_constant(term, 0); });
   if (terms.empty()) return 0.0;
@@ -96,7 +100,7 @@ Expression when(const Expression& condition, const Expression& value, const Expr
 Expression pick(const Expression& index, const Expressions& values) {
   Expressions branches;
   for (std::size_t k = 0; k + 1 < values.size(); ++k) {
-    branches.push_back(static_cast<double>(k) >= index);
+    branches.push_back(equals(index, static_cast<double>(k)));
     branches.push_back(values[k]);
   }
   branches.push_back(values.back());

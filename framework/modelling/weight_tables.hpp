@@ -1,0 +1,20 @@
+#pragma once
+
+// A saved model's weights, as `cleave explain` lays them out.
+
+#include "modelling/saved_model.hpp"
+#include "output/text_table.hpp"
+
+#include <cleave/anatomy.hpp>
+
+#include <vector>
+
+namespace cleave {
+
+// A table for each set of formulas, with a column for each formula.
+std::vector<TextTable> weight_tables(const SavedModel& saved, const Explanation& explanation);
+
+// All of them as one table for a spreadsheet, with a row for each weight.
+TextTable weight_list(const SavedModel& saved, const Explanation& explanation);
+
+}  // namespace cleave
