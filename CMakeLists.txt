@@ -9,6 +9,10 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+if(POLICY CMP0167)
+  cmake_policy(SET CMP0167 NEW)  # Boost's own package file
+endif()
+
 include(framework/cmake/Targets.cmake)
 include(framework/cmake/AddPlugin.cmake)
 

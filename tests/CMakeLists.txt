@@ -1,4 +1,4 @@
-find_package(Catch2 2.13 REQUIRED)
+find_package(Catch2 REQUIRED)
 
 # Tests are slow to optimise and quick to run.
 add_compile_options(-O0)
@@ -6,6 +6,9 @@ add_compile_options(-O0)
 add_library(cleave_test_main OBJECT main.cpp)
 target_link_libraries(cleave_test_main PUBLIC Catch2::Catch2)
 target_include_directories(cleave_test_main PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
+  target_include_directories(cleave_test_main PUBLIC catch3)
+endif()
 
 # The sources in the current folder as the test program test_<name>, linked with the given libraries.
 function(cleave_add_test name)

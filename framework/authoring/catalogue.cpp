@@ -11,7 +11,6 @@
 namespace cleave {
 namespace {
 
-// A plugin or a validation scheme.
 struct Listed {
   std::string kind;
   std::string name;
@@ -24,6 +23,11 @@ struct Listed {
 std::vector<std::string> capability_facts(const Capabilities& capabilities) {
   std::vector<std::string> facts;
   if (capabilities.probabilities) facts.emplace_back("Gives probabilities.");
+  if (capabilities.weights)
+    facts.emplace_back(capabilities.depends_on_order ? "Takes row weights, though not exactly as copies."
+                                                     : "Takes row weights.");
+  if (capabilities.validates) facts.emplace_back("Uses the inner folds of tuning.");
+  if (!capabilities.savable) facts.emplace_back("Cannot be saved.");
   std::vector<std::string> reads;
   for (const std::string& ending : capabilities.extensions) {
     reads.push_back(ending == "/"   ? "a folder"
@@ -40,9 +44,6 @@ std::vector<Listed> everything_listed(const Registry& registry) {
     all.push_back({std::string(kind_name(plugin->kind())), plugin->name, plugin->summary, plugin->parameters,
                    capability_facts(plugin->capabilities), plugin->library->path});
   }
-  for (const config::SchemeDeclaration& scheme : config::validation_schemes()) {
-    all.push_back({"validation", scheme.name, scheme.summary, scheme.parameters});
-  }
   return all;
 }
 
@@ -57,11 +58,15 @@ std::string default_in_words(const Parameter& parameter) {
   return parameter.type == Parameter::Type::word ? parameter.fallback.text() : parameter.fallback.to_string();
 }
 
+std::string takes_in_words(const Parameter& parameter) {
+  return config::accepted_values(parameter) + (parameter.own_candidates > 0 ? ", or {tune: auto}" : "");
+}
+
 TextTable parameter_table(std::string title, const std::vector<Parameter>& parameters) {
   TextTable table{std::move(title), {"parameter", "default", "takes", "meaning"}};
   for (const Parameter& parameter : parameters) {
     table.rows.push_back(
-        {parameter.name, default_in_words(parameter), config::accepted_values(parameter), parameter.help});
+        {parameter.name, default_in_words(parameter), takes_in_words(parameter), parameter.help});
   }
   return table;
 }
@@ -78,7 +83,7 @@ void print_as_list(std::ostream& out, const Listed& entry) {
   if (!entry.library.empty()) out << "From " << visible(entry.library) << '\n';
   out << (entry.parameters.empty() ? "\nIt has no parameters.\n" : "\n");
   for (const Parameter& parameter : entry.parameters) {
-    print_indented(fmt::format("{}: {} ({}{})", parameter.name, config::accepted_values(parameter),
+    print_indented(fmt::format("{}: {} ({}{})", parameter.name, takes_in_words(parameter),
                                parameter.fallback.is_null() ? "" : "default: ", default_in_words(parameter)),
                    2);
     print_indented(parameter.help, 6);
@@ -121,6 +126,8 @@ void print_reference(std::ostream& out, const Registry& registry) {
          "each "
          "goes.\n\n## Top-level settings\n\n";
   print_table(out, parameter_table("", config::experiment_settings()), TableFormat::markdown);
+  out << "\n## Under `tuning`\n\n";
+  print_table(out, parameter_table("", config::tuning_settings()), TableFormat::markdown);
   std::string kind;
   for (const Listed& entry : everything_listed(registry)) {
     if (entry.kind != kind) out << "\n## " << kind_heading(kind = entry.kind) << '\n';

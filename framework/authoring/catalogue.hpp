@@ -8,10 +8,10 @@
 
 namespace cleave {
 
-// Every plugin and validation scheme, with its summary.
+// Every plugin, with its summary.
 void print_catalogue(std::ostream& out, const Registry& registry, TableFormat format);
 
-// The parameters of one plugin or validation scheme. Throws InputError if there is none of that name.
+// The parameters of one plugin. Throws InputError if there is none of that name.
 void print_parameters(std::ostream& out, const std::string& name, const Registry& registry,
                       TableFormat format);
 

@@ -49,12 +49,15 @@ void check_new_name(const std::string& name, const Registry& registry) {
 std::vector<std::filesystem::path> scaffold_plugin(const std::string& name, const std::string& kind,
                                                    const Registry& registry) {
   check_new_name(name, registry);
-  if (!templates().contains(kind + ".cpp")) {
+  const bool is_compiled = templates().contains(kind + ".cpp");
+  if (!is_compiled && !templates().contains(kind + ".py")) {
     throw InputError({}, fmt::format("there is no kind of plugin called '{}'", kind),
-                     "use classifier, wrapper, dataset or metric");
+                     "use classifier, wrapper, dataset, metric, split or python");
   }
-  std::map<std::string, std::string> sources{
-      {name + ".cpp", kind + ".cpp"}, {name + ".yaml", kind + ".yaml"}, {"CMakeLists.txt", "project.cmake"}};
+  const std::string ending = is_compiled ? ".cpp" : ".py";
+  std::map<std::string, std::string> sources{{name + ending, kind + ending},
+                                             {name + ".yaml", kind + ".yaml"}};
+  if (is_compiled) sources.emplace("CMakeLists.txt", "project.cmake");
   if (templates().contains(kind + ".example")) sources.emplace("example." + name, kind + ".example");
 
   const std::filesystem::path folder = name;

@@ -91,10 +91,17 @@ Map parameter_schema(const Parameter& parameter, Lists lists) {
     options.emplace_back(words_schema(parameter.words));
   if (parameter.fallback.is_null() && !parameter.required) options.emplace_back(of_type("null"));
   if (lists != Lists::none) {
-    const Map values = with(list_of(any_of(options)), "minItems", 1);
-    Map keys{{"grid", with(values, "description", "A separate result for each value")}};
+    List values{with(list_of(any_of(options)), "minItems", 1)};
+    if (parameter.type == Parameter::Type::number || parameter.type == Parameter::Type::integer) {
+      const Map end = number_schema("number", positive);
+      values.emplace_back(object_of({{"from", end}, {"to", end}, {"count", number_schema("integer", {2})}},
+                                    {"from", "to", "count"}));
+    }
+    Map keys{{"grid", with(any_of(values), "description", "A separate result for each value")}};
+    if (parameter.own_candidates > 0) values.emplace_back(words_schema({"auto"}));
     if (lists == Lists::grid_and_tune) {
-      keys.emplace_back("tune", with(values, "description", "Chosen in each fold by inner validation"));
+      keys.emplace_back("tune",
+                        with(any_of(values), "description", "Chosen in each fold by inner validation"));
     }
     options.emplace_back(with_one_key(object_of(keys)));
   }
@@ -148,14 +155,6 @@ Map plugin_schema(const Registry& registry, std::initializer_list<PluginKind> ki
   return alternatives.schema();
 }
 
-Map validation_schema(Lists lists) {
-  Alternatives alternatives;
-  for (const config::SchemeDeclaration& scheme : config::validation_schemes()) {
-    alternatives.add(scheme.name, scheme.summary, scheme.parameters, lists);
-  }
-  return alternatives.schema();
-}
-
 Map dataset_schema(const Registry& registry) {
   const Map own_validation{{"validation", definition("validation")}};
   Alternatives named;
@@ -181,7 +180,7 @@ Value config_schema(const Registry& registry) {
   const Map definitions{{"chain", any_of({stage, with(list_of(definition("chain")), "minItems", 1)})},
                         {"dataset", dataset_schema(registry)},
                         {"metric", plugin_schema(registry, {PluginKind::metric}, Lists::none)},
-                        {"validation", validation_schema(Lists::grid)}};
+                        {"validation", plugin_schema(registry, {PluginKind::split}, Lists::grid)}};
   Map keys = parameter_schemas(config::experiment_settings(), Lists::none);
   const auto add = [&keys](const char* key, const Map& schema, const char* help) {
     keys.emplace_back(key, with(schema, "description", help));
@@ -190,9 +189,12 @@ Value config_schema(const Registry& registry) {
   add("methods", map_of(definition("chain")),
       "Each method under your name for it: any wrappers, then a classifier");
   add("validation", any_of({definition("validation")}),
-      "How the rows are split; 10-fold cross-validation if not set");
-  add("tuning", object_of({{"validation", validation_schema(Lists::none)}, {"metric", definition("metric")}}),
-      "How each fold chooses from a tune list; by accuracy in 5 inner folds if not set");
+      "How the rows are split; if not set, in 10 folds, or forward where they have a time");
+  Map tuning = parameter_schemas(config::tuning_settings(), Lists::none);
+  tuning.emplace_back("validation", plugin_schema(registry, {PluginKind::split}, Lists::none));
+  tuning.emplace_back("metric", definition("metric"));
+  add("tuning", object_of(tuning),
+      "How each fold chooses from a tune list; by the first metric in 5 inner folds if not set");
   add("metrics", any_of({definition("metric"), with(list_of(definition("metric")), "minItems", 1)}),
       "What is measured; accuracy, balanced_accuracy and macro_f1 if not set");
   add("$schema", of_type("string"), "This schema's location, for editors");

@@ -20,12 +20,17 @@ class NewPluginCommand : public Command {
  public:
   void declare(Arguments& arguments) override {
     arguments.required("NAME", &name_, "What configs will call the plugin, and the new folder's name");
-    arguments.optional("--kind", &kind_, "classifier, wrapper, dataset or metric (default: classifier)");
+    arguments.optional("--kind", &kind_,
+                       "classifier, wrapper, dataset, metric, split or python (default: classifier)");
   }
 
   ExitStatus run() override {
     for (const auto& file : scaffold_plugin(name_, kind_, Registry::standard()))
       std::cout << file.string() << '\n';
+    if (kind_ == "python") {
+      std::cerr << fmt::format("\nRun it:\n  cleave run {0}/{0}.yaml\n", name_);
+      return ExitStatus::done;
+    }
     std::cerr << fmt::format(
         "\nBuild, check and run it:\n"
         "  cd {0}\n"

@@ -1,3 +1,4 @@
+#include "config/patterns.hpp"
 #include "config/sections.hpp"
 #include "config/settings.hpp"
 #include "config/values.hpp"
@@ -71,7 +72,7 @@ Source find_source(const Node& node, const StageReader& reader) {
       !std::filesystem::exists(reader.folder() / node.text)) {
     return {*named, {}, node.where()};
   }
-  Node map = with_path_spelled_out(node).without("validation");
+  Node map = with_files_listed(with_path_spelled_out(node).without("validation"), reader.folder());
   const Node* path = map.find("path");
   const Plugin* first = map.entries.empty() ? nullptr : reader.registry().find(map.entries.front().key->text);
   if (path != nullptr && (first == nullptr || first->kind() != PluginKind::dataset)) {
@@ -81,7 +82,9 @@ Source find_source(const Node& node, const StageReader& reader) {
   const Plugin& plugin = reader.plugin(parts.name, {PluginKind::dataset});
   const bool takes_path = std::any_of(plugin.parameters.begin(), plugin.parameters.end(),
                                       [](const Parameter& parameter) { return parameter.name == "path"; });
-  return {plugin, takes_path ? with_path_spelled_out(parts.parameters) : parts.parameters,
+  return {plugin,
+          takes_path ? with_files_listed(with_path_spelled_out(parts.parameters), reader.folder())
+                     : parts.parameters,
           parts.name.where()};
 }
 
@@ -97,19 +100,23 @@ const Node* own_validation(const Node& dataset, const Node& parameters) {
 
 }  // namespace
 
-std::vector<DatasetSpec> read_dataset(const Node::Entry& entry, const Stage& validation,
+std::vector<DatasetSpec> read_dataset(const Node::Entry& entry, const std::optional<Stage>& validation,
                                       StageReader& reader) {
   const Source source = find_source(*entry.value, reader);
   const Node* own = own_validation(*entry.value, source.parameters);
   std::vector<Stage> stages{
-      reader.stage(source.plugin, source.parameters.without("validation"), source.where, Lists::grid),
-      own == nullptr ? validation : read_validation(own, reader, source.where, Lists::grid)};
+      reader.stage(source.plugin, source.parameters.without("validation"), source.where, Lists::grid)};
+  if (own != nullptr) {
+    stages.push_back(read_validation(*own, reader, Lists::grid));
+  } else if (validation) {
+    stages.push_back(*validation);
+  }
 
   std::vector<DatasetSpec> datasets;
   const std::string& name = entry.key->text;
-  for_each_combination(stages, false, [&](const Combination& point) {
-    datasets.push_back(
-        {name + point.suffix, name, point.choices, reader.component(stages[0]), to_validation(stages[1])});
+  for_each_combination(stages, false, {}, [&](const Combination& point) {
+    datasets.push_back({name + point.suffix, name, point.choices, reader.component(stages[0]), std::nullopt});
+    if (stages.size() > 1) datasets.back().validation = reader.component(stages[1]);
   });
   return datasets;
 }
@@ -125,6 +132,12 @@ Component dataset_for_file(const std::filesystem::path& file, const std::vector<
   const Plugin& plugin = format == nullptr ? plugin_for_path(*given.find("path"), reader)
                                            : reader.plugin(*format, {PluginKind::dataset});
   return reader.component(reader.stage(plugin, given.without("format"), {file.string()}, Lists::none));
+}
+
+FileOpener file_opener(const Registry& registry) {
+  return [&registry](const std::filesystem::path& file, const std::vector<std::string>& settings) {
+    return dataset_for_file(file, settings, registry).create<Dataset>();
+  };
 }
 
 }  // namespace cleave

@@ -1,41 +1,21 @@
 #include "config/declarations.hpp"
 
-#include "config/experiment.hpp"
+#include "config/limits.hpp"
 
 namespace cleave::config {
 
-const std::vector<SchemeDeclaration>& validation_schemes() {
-  using enum Parameter::Type;
-  static const Validation defaults;
-  static const Parameter repeats{.name = "repeats",
-                                 .type = integer,
-                                 .fallback = defaults.repeats,
-                                 .range = {1, 100'000},
-                                 .help = "How many times the rows are shuffled and split"};
-  static const std::vector<SchemeDeclaration> schemes{
-      {"kfold",
-       "Shuffled, stratified folds, each tested once",
-       {{.name = "folds",
-         .type = integer,
-         .fallback = defaults.folds,
-         .range = {2},
-         .help = "The number of folds"},
-        repeats}},
-      {"holdout",
-       "Stratified random splits; a grid on their size gives a learning curve",
-       {{.name = "test_fraction",
-         .fallback = defaults.test_fraction,
-         .range = {0, 0.999999, true},
-         .help = "The share of the rows that is tested"},
-        {.name = "train_per_class",
-         .type = integer,
-         .range = {1},
-         .help = "The training rows from each class, in place of test_fraction"},
-        repeats}},
-      {"leave_one_out", "Each row, or each group, in turn", {}},
-      {"predefined", "One fold per value of the dataset's fold column, or the dataset's test file", {}},
-      {"resubstitution", "Train and test on all rows: optimistic, and meant for textbook examples", {}}};
-  return schemes;
+const std::vector<Parameter>& tuning_settings() {
+  static const std::vector<Parameter> declared{
+      {.name = "rule",
+       .type = Parameter::Type::word,
+       .fallback = "best",
+       .words = {"best", "one_se"},
+       .help = "Take the best candidate, or the earliest within one standard error of it"},
+      {.name = "candidates",
+       .type = Parameter::Type::integer,
+       .range = {1, max_combinations},
+       .help = "Try only this many combinations, drawn with the seed"}};
+  return declared;
 }
 
 const std::vector<Parameter>& experiment_settings() {
@@ -59,6 +39,10 @@ const std::vector<Parameter>& experiment_settings() {
        .type = flag,
        .fallback = false,
        .help = "Store each test row's scores, for ROC curves and exports"},
+      {.name = "keep_weights",
+       .type = flag,
+       .fallback = false,
+       .help = "Store each fold's linear weights, for `cleave features`"},
       {.name = "timeout", .range = positive, .help = "The seconds after which one result is failed"},
       {.name = "memory",
        .type = text,

@@ -9,7 +9,6 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <charconv>
 #include <cmath>
 #include <set>
@@ -73,6 +72,7 @@ void read_settings(const Node& root, Experiment& experiment, Registry& registry)
     if (setting.name == "seed") experiment.seed = value.count();
     if (setting.name == "permutations" && value.is_number()) experiment.permutations = value.count();
     if (setting.name == "keep_scores") experiment.keep_scores = value.flag();
+    if (setting.name == "keep_weights") experiment.keep_weights = value.flag();
     if (setting.name == "timeout") experiment.timeout = value.number();
     if (setting.name == "memory") experiment.memory = memory_bytes(*node);
     if (setting.name == "plugins") load_plugins(*node, folder, registry);
@@ -106,46 +106,6 @@ auto read_section(const Node& root, const char* key, std::string_view example, c
   return specs;
 }
 
-Component read_metric(const Node& node, StageReader& reader, const Location& config) {
-  const Named named = split_named(node, "a metric");
-  const Plugin& plugin = reader.plugin(named.name, {PluginKind::metric});
-  return reader.component(
-      reader.stage(plugin, named.parameters, node.file ? node.where() : config, Lists::none));
-}
-
-std::vector<Component> read_metrics(const Node* node, StageReader& reader, const Location& config) {
-  std::vector<NodePtr> items{scalar_node("accuracy"), scalar_node("balanced_accuracy"),
-                             scalar_node("macro_f1")};
-  if (node != nullptr)
-    items = node->items.empty() ? std::vector{std::make_shared<const Node>(*node)} : node->items;
-  std::vector<Component> metrics;
-  std::set<const Plugin*> seen;
-  for (const NodePtr& item : items) {
-    const Component& metric = metrics.emplace_back(read_metric(*item, reader, config));
-    if (seen.insert(metric.plugin).second) continue;
-    throw InputError(item->where(), fmt::format("the metric '{}' is listed twice", metric.plugin->name),
-                     "remove one");
-  }
-  return metrics;
-}
-
-Tuning read_tuning(const Node* node, StageReader& reader, const Location& config) {
-  constexpr std::string_view example = "write tuning: {validation: {kfold: {folds: 5}}, metric: accuracy}";
-  const Node given = node == nullptr ? Node{.kind = Node::Kind::map} : *node;
-  if (!given.is_map()) throw InputError(given.where(), "tuning must be a map, not " + given.shown(), example);
-  const std::array<std::string, 2> known{"validation", "metric"};
-  check_keys(given, known, "tuning has no key", example);
-
-  Tuning tuning;
-  tuning.validation.where = config;
-  if (const Node* validation = given.find("validation")) {
-    tuning.validation = to_validation(read_validation(validation, reader, config, Lists::none));
-  }
-  const Node* metric = given.find("metric");
-  tuning.metric = read_metric(metric == nullptr ? *scalar_node("accuracy") : *metric, reader, config);
-  return tuning;
-}
-
 }  // namespace
 }  // namespace config
 
@@ -161,14 +121,17 @@ Experiment parse_experiment(std::string text, const std::filesystem::path& path,
   experiment.text = std::move(text);
   read_settings(*root, experiment, registry);
   StageReader reader(registry, path.parent_path());
-  const Stage validation = read_validation(root->find("validation"), reader, file, Lists::grid);
+  std::optional<Stage> validation;
+  if (const Node* node = root->find("validation")) validation = read_validation(*node, reader, Lists::grid);
+  experiment.tuning = read_tuning(root->find("tuning"), reader);
+  const Draw draw{experiment.tuning.candidates, experiment.seed};
   experiment.datasets = read_section(*root, "datasets", "iris: data/iris.csv", [&](const Node::Entry& entry) {
     return read_dataset(entry, validation, reader);
   });
-  experiment.methods = read_section(*root, "methods", "lda: [standardize, fisher]",
-                                    [&](const Node::Entry& entry) { return read_method(entry, reader); });
+  experiment.methods =
+      read_section(*root, "methods", "lda: [standardize, fisher]",
+                   [&](const Node::Entry& entry) { return read_method(entry, draw, reader); });
   experiment.metrics = read_metrics(root->find("metrics"), reader, file);
-  experiment.tuning = read_tuning(root->find("tuning"), reader, file);
   if (experiment.datasets.size() * experiment.methods.size() > max_pairings) {
     throw InputError(root->find("methods")->where(),
                      fmt::format("{} methods on {} datasets make more than {} pairs",

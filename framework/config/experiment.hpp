@@ -2,6 +2,7 @@
 
 #include "registry/registry.hpp"
 
+#include <cleave/dataset.hpp>
 #include <cleave/errors.hpp>
 #include <cleave/value.hpp>
 
@@ -26,6 +27,11 @@ struct Component {
   }
 };
 
+// The plugin with these values, which must be valid, and its defaults for the rest.
+Component make_component(const Plugin& plugin, const Value::Map& values, Location where);
+// The plugins that do a job where a config names none.
+std::vector<Component> default_components(const Registry& registry, Default::For job, const Location& where);
+
 // Any number of wrappers, then a classifier.
 using Chain = std::vector<Component>;
 
@@ -35,6 +41,8 @@ struct Choice {
   std::string parameter;
   std::string label;  // the parameter's name, with its stage's where that is needed to tell them apart
   Value value;
+  std::optional<std::string> setting{};   // the entry that it is for, if the parameter is a map of settings
+  std::optional<std::size_t> position{};  // under {tune: auto}: its place among candidates not yet known
 };
 
 struct Candidate {
@@ -52,29 +60,22 @@ struct MethodSpec {
   bool is_tuned() const { return !candidates.front().tuned.empty(); }
 };
 
-struct Validation {
-  enum class Scheme { kfold, holdout, leave_one_out, predefined, resubstitution };
-
-  Scheme scheme = Scheme::kfold;
-  std::size_t folds = 10;
-  std::size_t repeats = 1;
-  double test_fraction = 0.3;
-  std::optional<std::size_t> train_per_class{};  // replaces test_fraction
-  Location where{};
-};
-
 // A dataset under one validation. A grid on the validation or on the dataset's parameters gives several.
 struct DatasetSpec {
   std::string name;    // "iris[train_per_class=5]"
   std::string family;  // "iris"
   std::vector<Choice> grid_point;
   Component source;
-  Validation validation;
+  std::optional<Component> validation;  // if not set, the rows decide
 };
 
 struct Tuning {
-  Validation validation{.folds = 5};
-  Component metric;
+  enum class Rule : std::uint8_t { best, one_se };
+
+  std::optional<Component> validation;
+  std::optional<Component> metric;
+  Rule rule = Rule::best;
+  std::optional<std::size_t> candidates;  // how many combinations are drawn
 };
 
 // A config, validated and fully resolved. It points into the Registry that it was read with.
@@ -102,5 +103,7 @@ Experiment parse_experiment(std::string text, const std::filesystem::path& path,
 // The dataset plugin for a file named on the command line, with its `--set KEY=VALUE` settings.
 Component dataset_for_file(const std::filesystem::path& file, const std::vector<std::string>& settings,
                            const Registry& registry);
+// The same, for the table that `join` names.
+FileOpener file_opener(const Registry& registry);
 
 }  // namespace cleave

@@ -59,7 +59,7 @@ void check_chain(const std::vector<Stage>& stages, const Node& name) {
 
 }  // namespace
 
-std::vector<MethodSpec> read_method(const Node::Entry& entry, StageReader& reader) {
+std::vector<MethodSpec> read_method(const Node::Entry& entry, const Draw& draw, StageReader& reader) {
   const Node& name = *entry.key;
   refuse_missing_plugin(entry, reader.registry());
   std::vector<Stage> stages;
@@ -67,9 +67,9 @@ std::vector<MethodSpec> read_method(const Node::Entry& entry, StageReader& reade
   check_chain(stages, name);
 
   std::vector<MethodSpec> methods;
-  for_each_combination(stages, false, [&](const Combination& point) {
+  for_each_combination(stages, false, draw, [&](const Combination& point) {
     MethodSpec method{name.text + point.suffix, name.text, point.choices, {}, name.where()};
-    for_each_combination(stages, true, [&](const Combination& tuned) {
+    for_each_combination(stages, true, draw, [&](const Combination& tuned) {
       Candidate candidate{{}, tuned.choices};
       for (const Stage& stage : stages) candidate.chain.push_back(reader.component(stage));
       method.candidates.push_back(std::move(candidate));

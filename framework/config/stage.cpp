@@ -1,6 +1,7 @@
 #include "config/stage.hpp"
 
 #include "config/limits.hpp"
+#include "config/lists.hpp"
 #include "config/values.hpp"
 
 #include <cleave/classifier.hpp>
@@ -11,7 +12,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 namespace cleave::config {
 namespace {
@@ -27,22 +27,6 @@ std::size_t weight_of(const Value& value) {
     for (const auto& entry : value.map()) weight += weight_of(entry.first) + weight_of(entry.second);
   }
   return weight;
-}
-
-// The entry of {grid: [...]} or {tune: [...]}. In a map of classes, one may be called "grid".
-const Node::Entry* list_entry(const Node& node, const Parameter& parameter) {
-  if (parameter.type == Parameter::Type::settings) return nullptr;
-  const bool takes_map = parameter.type == Parameter::Type::class_numbers;
-  if (!node.is_map() || (takes_map && (node.entries.size() != 1 || !node.entries[0].value->is_list()))) {
-    return nullptr;
-  }
-  const std::vector<std::string> known{"grid", "tune"};
-  check_keys(node, known, parameter.name + " takes a value, {grid: [...]} or {tune: [...]}, not",
-             "a grid keeps each value apart, and tune chooses one in each fold");
-  if (node.entries.size() > 1) {
-    throw InputError(node.where(), parameter.name + " has both grid and tune", "keep one of them");
-  }
-  return node.entries.empty() ? nullptr : &node.entries.front();
 }
 
 void refuse_bare_list(const Node& node, const Parameter& parameter) {
@@ -117,9 +101,12 @@ const Plugin& StageReader::plugin(const Node& name, std::initializer_list<Plugin
   for (const Plugin* plugin : registry_.plugins()) {
     if (fits(plugin)) known.push_back(plugin->name);
   }
-  throw InputError(
-      name.where(), fmt::format("there is no {} called {}", joined(wanted, " or "), name.shown()),
-      mend(name.text, known, "`cleave plugins` lists them all, and the config's `plugins:` loads more"));
+  const std::string advice = known.size() <= 8
+                                 ? "use " + joined(known, " or ")
+                                 : "`cleave plugins` lists them all, and the config's `plugins:` loads more";
+  throw InputError(name.where(),
+                   fmt::format("there is no {} called {}", joined(wanted, " or "), name.shown()),
+                   mend(name.text, known, advice));
 }
 
 Stage StageReader::stage(const Plugin& plugin, const Node& parameters, const Location& where,
@@ -144,41 +131,36 @@ Stage StageReader::stage(const std::string& name, const std::vector<Parameter>& 
     const auto parameter = std::find_if(declared.begin(), declared.end(), [&entry](const Parameter& each) {
       return each.name == entry.key->text;
     });
-    const auto index = static_cast<std::size_t>(parameter - declared.begin());
-    if (const Node::Entry* list = list_entry(*entry.value, *parameter)) {
-      result.axes.push_back(axis(*list, *parameter, lists));
-      result.axes.back().parameter = index;
-    } else {
-      if (lists == Lists::grid_and_tune) refuse_bare_list(*entry.value, *parameter);
-      result.values[index].second = read_value(*entry.value, *parameter, folder_);
-    }
+    read_parameter(*entry.value, *parameter, static_cast<std::size_t>(parameter - declared.begin()), lists,
+                   result);
   }
   return result;
 }
 
-Axis StageReader::axis(const Node::Entry& list, const Parameter& parameter, Lists lists) const {
-  const std::string& word = list.key->text;
-  Axis result{0, word == "tune", {}, {}};
-  if (lists == Lists::none || (result.tuned && lists == Lists::grid)) {
-    throw InputError(list.key->where(), fmt::format("{} cannot have a {} list here", parameter.name, word),
-                     lists == Lists::grid ? "only a method is tuned; a grid works here" : "give one value");
+void StageReader::read_parameter(const Node& node, const Parameter& parameter, std::size_t index, Lists lists,
+                                 Stage& stage) const {
+  const auto add_axis = [&](const Node::Entry& list, const std::optional<std::string>& setting) {
+    stage.axes.push_back(read_axis(list, parameter, setting, lists, folder_));
+    stage.axes.back().parameter = index;
+  };
+  if (const Node::Entry* list = list_entry(node, parameter)) {
+    for (const NodePtr& item : list->value->items) check_named_plugin(*item, parameter);
+    return add_axis(*list, std::nullopt);
   }
-  if (list.value->items.empty()) {
-    throw InputError(list.value->where(),
-                     fmt::format("{} takes a list of values, not {}", word, list.value->shown()),
-                     fmt::format("write {}: {{{}: [a, b, c]}}", parameter.name, word));
+  if (lists == Lists::grid_and_tune) refuse_bare_list(node, parameter);
+  stage.values[index].second = read_value(node, parameter, folder_);
+  check_named_plugin(node, parameter);
+  if (parameter.type != Parameter::Type::settings) return;
+  for (const Node::Entry& entry : node.entries) {
+    if (const Node::Entry* list = setting_list_entry(*entry.value)) add_axis(*list, entry.key->text);
   }
-  std::set<std::string> seen;
-  for (const NodePtr& item : list.value->items) {
-    const Value& value = result.values.emplace_back(read_value(*item, parameter, folder_));
-    // A path is named as typed, so that the name does not depend on where cleave was started.
-    result.names.push_back(value.is_text() ? item->text : value.to_string());
-    if (seen.insert(result.names.back()).second) continue;
-    throw InputError(item->where(),
-                     fmt::format("{} is in the {} list of {} twice", item->shown(), word, parameter.name),
-                     "remove one; a comma parts values, so decimals need a point");
-  }
-  return result;
+}
+
+void StageReader::check_named_plugin(const Node& node, const Parameter& parameter) const {
+  if (parameter.type != Parameter::Type::metric || !node.is_scalar()) return;
+  if (!plugin(node, {PluginKind::metric}).create<Metric>()->traits().needs_scores) return;
+  throw InputError(node.where(), fmt::format("{} measures scores, which no decision changes", node.text),
+                   "name a metric of the predicted classes, such as f1 or cost");
 }
 
 Component StageReader::component(const Stage& stage) {

@@ -4,6 +4,7 @@
 #include "config/yaml.hpp"
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,16 +16,18 @@ enum class Lists { none, grid, grid_and_tune };
 
 // A `grid` or `tune` list.
 struct Axis {
-  std::size_t parameter = 0;  // index in the declarations
+  std::size_t parameter = 0;             // index in the declarations
+  std::optional<std::string> setting{};  // as in Choice
   bool tuned = false;
-  std::vector<Value> values;
-  std::vector<std::string> names;  // how each value appears in a method's or dataset's name
+  bool automatic = false;  // the values only hold the places of the plugin's own candidates
+  std::vector<Value> values{};
+  std::vector<std::string> names{};  // how each value appears in a method's or dataset's name
 };
 
-// A plugin or validation scheme with its parameters read, before its lists are multiplied out.
+// A plugin with its parameters read, before its lists are multiplied out.
 struct Stage {
   std::string name;
-  const Plugin* plugin = nullptr;  // null for a validation scheme
+  const Plugin* plugin = nullptr;
   Location where;
   Value::Map values;
   std::vector<Axis> axes;  // in the order written
@@ -61,7 +64,9 @@ class StageReader {
   Component component(const Stage& stage);
 
  private:
-  Axis axis(const Node::Entry& list, const Parameter& parameter, Lists lists) const;
+  void read_parameter(const Node& node, const Parameter& parameter, std::size_t index, Lists lists,
+                      Stage& stage) const;
+  void check_named_plugin(const Node& node, const Parameter& parameter) const;
 
   const Registry& registry_;
   std::filesystem::path folder_;
@@ -74,9 +79,15 @@ struct Combination {
   std::string suffix;  // "[a=1,b=2]", or "" if there are no lists
 };
 
+// `tuning: {candidates: ...}`
+struct Draw {
+  std::optional<std::size_t> count;
+  std::uint64_t seed = 0;
+};
+
 // Puts each combination of the `tuned` lists, or else of the grids, into the stages' values, and calls
-// `visit`. The list written last varies fastest.
-void for_each_combination(std::vector<Stage>& stages, bool tuned,
+// `visit`. The list written last varies fastest. Of the tuned combinations, only those drawn are visited.
+void for_each_combination(std::vector<Stage>& stages, bool tuned, const Draw& draw,
                           const std::function<void(const Combination&)>& visit);
 
 }  // namespace cleave::config

@@ -48,22 +48,13 @@ std::string type_in_words(const Parameter& parameter) {
     case Type::text_rows:
       return "a list of rows, each a list";
     case Type::metric:
-      return "a metric";
+      return "a metric of the predicted classes";
     case Type::settings:
       return "a map";
     case Type::word:
       break;
   }
   return {};
-}
-
-// Decimal only: yaml-cpp's own conversion reads 010 as 8, and takes 1e3 for no integer.
-std::optional<double> decimal_number(std::string_view text) {
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  double number = 0;
-  const auto result = std::from_chars(text.begin(), text.end(), number);
-  if (result.ec != std::errc() || result.ptr != text.end() || !std::isfinite(number)) return std::nullopt;
-  return number + 0.0;  // -0 becomes 0
 }
 
 class ValueReader {
@@ -214,6 +205,14 @@ class ValueReader {
 };
 
 }  // namespace
+
+std::optional<double> decimal_number(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double number = 0;
+  const auto result = std::from_chars(text.begin(), text.end(), number);
+  if (result.ec != std::errc() || result.ptr != text.end() || !std::isfinite(number)) return std::nullopt;
+  return number + 0.0;  // -0 becomes 0
+}
 
 std::string accepted_values(const Parameter& parameter) {
   std::string words = joined(parameter.words, " or ");

@@ -5,11 +5,15 @@
 #include <cleave/parameters.hpp>
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
 namespace cleave::config {
+
+// Decimal only: yaml-cpp's own conversion reads 010 as 8, and takes 1e3 for no integer.
+std::optional<double> decimal_number(std::string_view text);
 
 // What a parameter accepts, in words: "a number from 0 to 1, or auto".
 std::string accepted_values(const Parameter& parameter);

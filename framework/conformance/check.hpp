@@ -48,5 +48,6 @@ std::vector<Check> shared_checks(Prepare prepare);
 std::vector<Check> classifier_checks();  // also for wrappers
 std::vector<Check> dataset_checks();
 std::vector<Check> metric_checks();
+std::vector<Check> split_checks();
 
 }  // namespace cleave::conformance

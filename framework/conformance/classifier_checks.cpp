@@ -1,6 +1,4 @@
-#include "conformance/check.hpp"
-#include "conformance/problem.hpp"
-#include "engine/chain.hpp"
+#include "conformance/fits.hpp"
 
 #include <fmt/core.h>
 
@@ -9,56 +7,10 @@
 namespace cleave::conformance {
 namespace {
 
-using ClassifierPtr = std::shared_ptr<const Classifier>;
-
-Problem ordinary_problem(std::size_t classes, std::uint64_t seed = 0) {
-  std::vector<std::size_t> class_rows{20, 24, 18};
-  class_rows.resize(classes);
-  return {class_rows, 3, seed};
-}
-
-// The plugin as a config would run it. A wrapper is followed by a classifier that takes any data.
-ClassifierPtr as_chain(const Subject& subject) {
-  Chain chain{subject.complete()};
-  if (subject.plugin().kind() == PluginKind::wrapper) {
-    chain.push_back({&subject.registry.at("fisher"), {{"shrinkage", 0.1}}, {}});
-  }
-  return build_chain(chain, subject.registry).classifier;
-}
-
-ModelPtr fitted(const Classifier& classifier, const Problem& problem) {
-  Shape shape{problem.labels.size(), problem.train.n_rows, problem.classes};
-  for (std::size_t k = 1; k <= problem.classes; ++k) shape.labels.push_back(std::to_string(k));
-  classifier.check(shape);
-  ModelPtr model = classifier.fit(problem.sample());
-  demand(model != nullptr, "fit returned no model");
-  return model;
-}
-
-arma::mat checked_scores(const Model& model, const Problem& problem) {
-  arma::mat scores = model.scores(problem.test);
-  const bool rows_fit = scores.n_rows == problem.classes || (scores.n_rows == 1 && problem.classes == 2);
-  demand(rows_fit && scores.n_cols == problem.test.n_cols,
-         fmt::format("the scores of {} classes for {} rows are a {} by {} matrix", problem.classes,
-                     problem.test.n_cols, scores.n_rows, scores.n_cols));
-  demand(scores.is_finite(), "a score is not finite");
-  const std::vector<ClassId> decisions = model.decide(scores);
-  demand(decisions.size() == scores.n_cols, "decide does not give one class for each row");
-  for (const ClassId k : decisions) {
-    demand(k >= no_class && k < static_cast<ClassId>(problem.classes),
-           fmt::format("decide gave the class {}", k));
-  }
-  return scores;
-}
-
-bool agree(const arma::mat& a, const arma::mat& b, double tolerance) {
-  return arma::approx_equal(a, b, "absdiff", tolerance * (1 + arma::abs(a).max()));
-}
-
 Exercise prepare_fits(const Subject& subject) {
-  return [classifier = as_chain(subject)](std::size_t variant) {
+  return [classifier = as_chain(subject), &registry = subject.registry](std::size_t variant) {
     const Problem problem = ordinary_problem(2 + variant % 2, variant);
-    const arma::mat scores = checked_scores(*fitted(*classifier, problem), problem);
+    const arma::mat scores = checked_scores(*fitted(*classifier, problem, registry), problem);
     return std::vector<double>(scores.begin(), scores.end());
   };
 }
@@ -69,7 +21,7 @@ std::function<void(const Subject&)> on_each_model(ModelCheck check) {
   return [check](const Subject& subject) {
     for (const std::size_t classes : {2, 3}) {
       const Problem problem = ordinary_problem(classes);
-      check(subject, *fitted(*as_chain(subject), problem), problem);
+      check(subject, *fitted(*as_chain(subject), problem, subject.registry), problem);
     }
   };
 }
@@ -81,7 +33,7 @@ void check_scores(const Subject& /*subject*/, const Model& model, const Problem&
 // A baseline gets half of these rows wrong, and only a reversed sign does much worse.
 void check_orientation(const Subject& subject) {
   const Problem problem = ordinary_problem(2);
-  const ModelPtr model = fitted(*as_chain(subject), problem);
+  const ModelPtr model = fitted(*as_chain(subject), problem, subject.registry);
   const std::vector<ClassId> decisions = model->decide(checked_scores(*model, problem));
   std::size_t wrong = 0;
   for (std::size_t row = 0; row < decisions.size(); ++row)
@@ -117,7 +69,8 @@ void check_probabilities(const Subject& subject, const Model& model, const Probl
   for (std::size_t row = 0; row < decisions.size(); ++row) {
     const double sum = arma::accu(probabilities.col(row));
     demand(std::abs(sum - 1) < 1e-9, fmt::format("a row's probabilities sum to {:.6g}", sum));
-    demand(decisions[row] == no_class ||
+    // A wrapper may move the cut.
+    demand(decisions[row] == no_class || subject.plugin().kind() == PluginKind::wrapper ||
                probabilities(decisions[row], row) >= probabilities.col(row).max() - 1e-12,
            "the predicted class is not the most probable");
   }
@@ -131,6 +84,7 @@ bool fits_json(const Value& value) {
 }
 
 void check_saving(const Subject& subject, const Model& model, const Problem& problem) {
+  if (!subject.plugin().capabilities.savable) throw Skipped("it declares that it cannot be saved");
   const Value saved = model.save();
   demand(fits_json(saved), "the saved model holds a number that is not finite, which JSON cannot store");
   const ModelPtr loaded = subject.registry.loader().model(saved);
@@ -141,52 +95,13 @@ void check_saving(const Subject& subject, const Model& model, const Problem& pro
          "the loaded model gives other probabilities");
 }
 
-// Scores relative to the first class's, since adding the same to all changes nothing.
-arma::mat contrasts(const arma::mat& scores) {
-  if (scores.n_rows == 1) return scores;
-  const arma::mat others = scores.tail_rows(scores.n_rows - 1);
-  return others.each_row() - scores.row(0);
-}
-
-void check_left_out(const Classifier& classifier, const Problem& problem) {
-  const Sample sample = problem.sample();
-  const std::unique_ptr<LeaveOneOut> shortcut = classifier.leave_one_out(sample);
-  if (!shortcut) return;
-  const arma::mat scores = shortcut->scores(problem.train, problem.labels);
-  for (std::uint32_t left_out = 0; left_out < 5; ++left_out) {
-    std::vector<std::uint32_t> kept;
-    for (std::uint32_t row = 0; row < sample.size(); ++row) {
-      if (row != left_out) kept.push_back(row);
-    }
-    const arma::mat refitted = classifier.fit(sample.subset(kept))->scores(problem.train.col(left_out));
-    demand(!scores.col(left_out).is_finite() ||
-               agree(contrasts(refitted), contrasts(scores.col(left_out)), 1e-6),
-           "leave_one_out disagrees with a fit without the row");
-  }
-}
-
-void check_shortcuts(const Subject& subject) {
-  if (subject.plugin().kind() == PluginKind::wrapper) throw Skipped("a wrapper has none");
-  const auto classifier = subject.complete().create<Classifier>();
-  const Problem problem = ordinary_problem(3);
-  const Sample sample = problem.sample();
-  const std::vector<ModelPtr> models = classifier->fit_against_rest(sample);
-  demand(models.size() == problem.classes, "fit_against_rest does not give a model for each class");
-  for (std::size_t k = 0; k < models.size(); ++k) {
-    const ModelPtr plain = classifier->fit(sample.against_rest(static_cast<ClassId>(k)));
-    demand(agree(contrasts(plain->scores(problem.test)), contrasts(models[k]->scores(problem.test)), 1e-6),
-           "fit_against_rest disagrees with fit(sample.against_rest(k))");
-  }
-  check_left_out(*classifier, ordinary_problem(classifier->two_classes_only() ? 2 : 3));
-}
-
 // Awkward data must give finite scores, or be declined with Infeasible.
 Check awkward_check(const std::string& name, const std::string& hint, Problem (*make)(std::size_t classes)) {
   return {name, hint + ", or throw cleave::Infeasible for such data", [make](const Subject& subject) {
             for (const std::size_t classes : {2, 3}) {
               const Problem problem = make(classes);
               try {
-                checked_scores(*fitted(*as_chain(subject), problem), problem);
+                checked_scores(*fitted(*as_chain(subject), problem, subject.registry), problem);
               } catch (const Infeasible& reason) {
                 throw Skipped(fmt::format("it declines such data: {}", reason.what()));
               }
@@ -225,13 +140,13 @@ std::vector<Check> classifier_checks() {
       {"save and load",
        "save all that scores uses, under a \"type\" that is registered with registry.add_model",
        on_each_model(check_saving)},
-      {"shortcuts", "make the override give what fit gives, or remove it", check_shortcuts},
       awkward_check("one feature", "allow for sample.features() == 1", with_one_feature),
       awkward_check("constant feature", "do not divide by a variance of 0", with_constant_feature),
       awkward_check("class of one row", "allow for a class without spread, where N_k - 1 is 0",
                     with_lone_row),
       awkward_check("more features than rows", "shrink the singular scatter or fit on sample.span()",
                     with_many_features)};
+  for (Check& check : equivalence_checks()) checks.push_back(std::move(check));
   for (Check& check : shared_checks(prepare_fits)) checks.push_back(std::move(check));
   return checks;
 }

@@ -31,7 +31,8 @@ std::vector<Guess> random_guesses(const Metric& metric, double chance, std::uint
 }
 
 // As in a run, scores are only there for a metric that asks for them. They favour the predicted class.
-std::optional<double> measured(const Metric& metric, const std::vector<Guess>& guesses) {
+std::optional<double> measured(const Metric& metric, const std::vector<Guess>& guesses,
+                               std::span<const double> weights = {}) {
   const std::size_t classes = class_count(metric);
   std::vector<ClassId> truth;
   std::vector<ClassId> predicted;
@@ -45,7 +46,7 @@ std::optional<double> measured(const Metric& metric, const std::vector<Guess>& g
     }
   }
   const std::optional<double> value =
-      metric.measure(Outcomes(classes, truth, predicted, scores, !scores.empty()));
+      metric.measure(Outcomes(classes, truth, predicted, scores, !scores.empty(), weights));
   demand(!value || std::isfinite(*value), fmt::format("it gives {}", value.value_or(0)));
   return value;
 }
@@ -80,6 +81,22 @@ void check_row_order(const Subject& subject) {
          "the value changes when the rows are shuffled");
 }
 
+void check_weighted_rows(const Subject& subject) {
+  if (!subject.plugin().capabilities.weights) throw Skipped("it does not take them");
+  const auto metric = subject.complete().create<Metric>();
+  const std::vector<Guess> guesses = random_guesses(*metric, 0.7, 4);
+  std::vector<double> weights;
+  std::vector<Guess> copies;
+  for (std::size_t row = 0; row < guesses.size(); ++row) {
+    weights.push_back(static_cast<double>(row % 7));
+    copies.insert(copies.end(), row % 7, guesses[row]);
+  }
+  const double expected = defined_value(*metric, copies);
+  demand(std::abs(measured(*metric, guesses, weights).value_or(HUGE_VAL) - expected) <=
+             1e-9 * (1 + std::abs(expected)),
+         "a row of weight w counts otherwise than w copies of it");
+}
+
 void check_sparse_folds(const Subject& subject) {
   const auto metric = subject.complete().create<Metric>();
   const std::vector<std::pair<const char*, std::vector<Guess>>> folds{
@@ -104,6 +121,8 @@ std::vector<Check> metric_checks() {
        [](const Subject& subject) { prepare_measuring(subject)(0); }},
       {"direction", "correct higher_is_better in traits()", check_direction},
       {"row order", "treat the rows as a set", check_row_order},
+      {"row weights", "count Outcomes::weight(row) for each row, and Outcomes::total for all",
+       check_weighted_rows},
       {"sparse folds",
        "return std::nullopt where the metric is undefined, and allow for no_class as a prediction",
        check_sparse_folds}};

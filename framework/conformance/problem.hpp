@@ -19,7 +19,8 @@ struct Problem {
   std::uint64_t seed;
   arma::mat train;
   std::vector<ClassId> labels;
-  arma::mat test;  // equally many rows of each class
+  std::vector<double> weights;  // of the training rows, if they have any; sample() ignores them
+  arma::mat test;               // equally many rows of each class
   std::vector<ClassId> test_labels;
 };
 

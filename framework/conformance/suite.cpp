@@ -14,6 +14,7 @@ namespace {
 std::vector<Check> checks_for(PluginKind kind) {
   std::vector<Check> checks = kind == PluginKind::dataset  ? dataset_checks()
                               : kind == PluginKind::metric ? metric_checks()
+                              : kind == PluginKind::split  ? split_checks()
                                                            : classifier_checks();
   checks.insert(checks.begin(), declarations_check());
   return checks;

@@ -1,11 +1,10 @@
 #include "engine/chain.hpp"
 
-#include <stdexcept>
+#include <fmt/core.h>
 
 namespace cleave {
 namespace {
 
-using ClassifierPtr = std::shared_ptr<const Classifier>;
 using WrapperPtr = std::shared_ptr<const Wrapper>;
 
 class Wrapped : public Classifier {
@@ -26,8 +25,8 @@ class Wrapped : public Classifier {
 // A two-class classifier, which is wrapped only where it meets more classes.
 class AnyClasses : public Classifier {
  public:
-  AnyClasses(WrapperPtr one_vs_rest, ClassifierPtr two_class)
-      : wrapped_(std::move(one_vs_rest), two_class), two_class_(std::move(two_class)) {}
+  AnyClasses(WrapperPtr for_many_classes, ClassifierPtr two_class)
+      : wrapped_(std::move(for_many_classes), two_class), two_class_(std::move(two_class)) {}
 
   ModelPtr fit(const Sample& sample) const override { return suited(sample.classes()).fit(sample); }
   void check(const Shape& shape) const override { suited(shape.classes).check(shape); }
@@ -46,22 +45,55 @@ class AnyClasses : public Classifier {
   ClassifierPtr two_class_;
 };
 
+void check_weights(const Plugin& plugin, const Shape& shape) {
+  if (shape.weighted && !plugin.capabilities.weights)
+    throw Infeasible(fmt::format("the rows have weights, which {} does not take", plugin.name));
+}
+
 }  // namespace
 
-BuiltChain build_chain(const Chain& chain, const Registry& registry) {
-  BuiltChain built{chain.back().create<Classifier>(), {}, {}};
-  for (const Component& stage : chain) built.plugins.push_back(stage.plugin);
-  if (built.classifier->two_classes_only()) {
-    built.plugins.push_back(&registry.at("one_vs_rest"));
-    built.classifier =
-        std::make_shared<AnyClasses>(built.plugins.back()->create<Wrapper>(), built.classifier);
+BuiltChain::BuiltChain(const Chain& chain, const Registry& registry)
+    : last_(chain.back().create<Classifier>()) {
+  for (const Component& stage : chain) {
+    plugins_.push_back(stage.plugin);
+    if (&stage != &chain.back()) wrappers_.push_back(stage.create<Wrapper>());
   }
-  for (std::size_t stage = 0; stage + 1 < chain.size(); ++stage)
-    built.wrappers.push_back(chain[stage].create<Wrapper>());
-  for (auto wrapper = built.wrappers.rbegin(); wrapper != built.wrappers.rend(); ++wrapper) {
-    built.classifier = std::make_shared<Wrapped>(*wrapper, built.classifier);
+  if (last_->two_classes_only()) {
+    const Component added = default_components(registry, Default::For::many_classes, {}).front();
+    plugins_.push_back(added.plugin);
+    for_many_classes_ = added.create<Wrapper>();
   }
-  return built;
+  whole_ = ending_in(last_);
+}
+
+ClassifierPtr BuiltChain::ending_in(ClassifierPtr last) const {
+  if (for_many_classes_) last = std::make_shared<AnyClasses>(for_many_classes_, last);
+  return cut_short(wrappers_.size(), std::move(last));
+}
+
+ClassifierPtr BuiltChain::cut_short(std::size_t stages, ClassifierPtr rest) const {
+  while (stages-- > 0) rest = std::make_shared<Wrapped>(wrappers_[stages], rest);
+  return rest;
+}
+
+BuiltChain::Outlook BuiltChain::check(const Shape& shape) const {
+  std::vector<WrapperPtr> used = wrappers_;
+  std::vector<Shape> seen{shape};
+  for (std::size_t stage = 0; stage < wrappers_.size(); ++stage) {
+    check_weights(*plugins_[stage], seen.back());
+    seen.push_back(wrappers_[stage]->check(seen.back()));
+  }
+  if (for_many_classes_ && seen.back().classes > 2) {
+    used.push_back(for_many_classes_);
+    seen.push_back(for_many_classes_->check(seen.back()));
+  }
+  const Plugin& last = *plugins_[wrappers_.size()];
+  check_weights(last, seen.back());
+  last_->check(seen.back());
+  Outlook outlook{seen.back(), last.capabilities.probabilities};
+  for (std::size_t stage = used.size(); stage-- > 0;)
+    outlook.probabilities = used[stage]->gives_probabilities(seen[stage], outlook.probabilities);
+  return outlook;
 }
 
 }  // namespace cleave

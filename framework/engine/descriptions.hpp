@@ -8,8 +8,8 @@
 namespace cleave {
 
 PlannedMethod describe_method(const MethodSpec& spec);
-PlannedDataset describe_dataset(const DatasetSpec& spec, const LoadedDataset& loaded, std::uint64_t seed);
+PlannedDataset describe_dataset(const LoadedDataset& loaded, const Experiment& experiment);
 // Adds what only a drawn repeat can tell.
-void describe_splits(PlannedDataset& dataset, const Repeat& repeat, const Validation& validation);
+void describe_splits(PlannedDataset& dataset, const LoadedDataset& loaded, const Repeat& repeat);
 
 }  // namespace cleave

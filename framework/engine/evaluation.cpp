@@ -2,6 +2,7 @@
 
 #include "engine/scoring.hpp"
 
+#include <cleave/anatomy.hpp>
 #include <cleave/parallel.hpp>
 
 #include <algorithm>
@@ -30,13 +31,17 @@ Evaluation evaluate_closed_form(const LeaveOneOut& form, const Repeat& repeat, s
   const std::span<const RowId> rows(repeat.test_rows(first).data(), last - first);
   Evaluation evaluation;
   Predictions& predictions = evaluation.predictions;
-  predictions = blank_predictions(repeat.table(), repeat.data().labels(), rows, keep.scores);
+  predictions = blank_predictions(repeat.table(), repeat.data(), rows, keep.scores);
   predictions.fold_sizes.assign(rows.size(), 1);
 
-  arma::mat scores = form.scores(all.gather(rows), predictions.truth);
+  arma::mat scores = all.left_out_scores(form, rows);
+  arma::vec counts;
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    refit[i] = !scores.col(i).is_finite() || all.sample().class_counts()[predictions.truth[i]] == 1;
+    refit[i] = !scores.col(i).is_finite();
     if (refit[i]) scores.col(i).zeros();
+    counts = all.sample().class_counts();
+    counts[predictions.truth[i]] -= repeat.data().weight(rows[i]);
+    predictions.majorities.push_back(static_cast<ClassId>(counts.index_max()));
   }
   const ModelPtr decider = linear_model(arma::mat(1, scores.n_rows), {}, form.kind());
   const Scorer scorer(*decider, all.classes(), all.classes().size());
@@ -61,8 +66,9 @@ std::optional<Evaluation> try_closed_form(const Learner& learner, const Repeat& 
                                           std::size_t last, Keep keep) {
   try {
     Stopwatch watch;
-    const LeaveOneOut* form =
-        learner.classifier() != nullptr ? repeat.closed_form(*learner.classifier()) : nullptr;
+    // A closed form gives no weights.
+    const bool may_close = learner.classifier() != nullptr && !keep.weights;
+    const LeaveOneOut* form = may_close ? repeat.closed_form(*learner.classifier()) : nullptr;
     if (form == nullptr) return std::nullopt;
     const double fit_seconds = watch.lap();
     std::vector<bool> refit(last - first);
@@ -103,12 +109,58 @@ std::vector<Evaluation> evaluate_run(std::span<const Learner* const> learners, c
   return evaluations;
 }
 
+// In the dataset's own features and classes.
+std::vector<FoldWeights> fold_weights(const arma::mat& weights, const TrainingSet& training,
+                                      std::size_t fold) {
+  const std::vector<std::uint32_t> features = training.features();
+  std::vector<FoldWeights> functions;
+  for (std::size_t k = 0; k < weights.n_cols; ++k) {
+    FoldWeights function{
+        static_cast<std::uint32_t>(fold + 1), training.classes()[weights.n_cols == 1 ? 1 : k], {}, {}};
+    for (const arma::uword j : arma::uvec(arma::find(weights.col(k)))) {
+      function.features.push_back(features[j]);
+      function.weights.push_back(weights(j, k));
+    }
+    functions.push_back(std::move(function));
+  }
+  return functions;
+}
+
+void keep_details(Fit fit, const TrainingSet& training, std::size_t fold, Keep keep, Evaluation& evaluation) {
+  const auto number = static_cast<std::uint32_t>(fold + 1);
+  if (keep.diagnostics) {
+    for (const Diagnostic& diagnostic : fit.model->diagnostics())
+      evaluation.diagnostics.push_back({number, diagnostic});
+    evaluation.path = std::move(fit.path);
+    for (PathPoint& point : evaluation.path) point.fold = number;
+  }
+  if (!keep.weights && !keep.feature_counts) return;
+  const std::optional<arma::mat> weights = standardized_weights(*fit.model, training.sample());
+  if (weights && keep.weights) evaluation.weights = fold_weights(*weights, training, fold);
+  if (weights && keep.feature_counts)
+    evaluation.features = {static_cast<double>(arma::accu(arma::any(*weights, 1)))};
+}
+
 }  // namespace
+
+Shape shape_of(const Table& table, std::size_t training_rows) {
+  return {training_rows, table.values.columns(), table.classes.size(), table.classes, !table.weights.empty()};
+}
+
+Fit PlainLearner::fit(const Training& training, Keep /*keep*/) const {
+  return {fit_model(*classifier_, training.set())};
+}
 
 void Evaluation::append(const Evaluation& more) {
   if (!failure) failure = more.failure;
+  const auto extend = [](auto& items, const auto& added) {
+    items.insert(items.end(), added.begin(), added.end());
+  };
   cleave::append(predictions, more.predictions);
-  diagnostics.insert(diagnostics.end(), more.diagnostics.begin(), more.diagnostics.end());
+  extend(diagnostics, more.diagnostics);
+  extend(weights, more.weights);
+  extend(path, more.path);
+  extend(features, more.features);
   fit_seconds += more.fit_seconds;
   predict_seconds += more.predict_seconds;
 }
@@ -118,15 +170,15 @@ Evaluation evaluate_fold(const Learner& learner, const Training& training, const
   Evaluation evaluation;
   try {
     Stopwatch watch;
-    const ModelPtr model = learner.fit(training);
+    Fit fit = learner.fit(training, keep);
     evaluation.fit_seconds = watch.lap();
+    const TrainingSet& set = training.set();
     const std::span<const RowId> rows = repeat.test_rows(fold);
-    evaluation.predictions = blank_predictions(repeat.table(), repeat.data().labels(), rows, keep.scores);
-    predict_rows(*model, training.set(), rows, evaluation.predictions);
+    evaluation.predictions = blank_predictions(repeat.table(), repeat.data(), rows, keep.scores);
+    evaluation.predictions.majorities = {set.classes()[set.sample().class_counts().index_max()]};
+    predict_rows(*fit.model, set, rows, evaluation.predictions);
     evaluation.predict_seconds = watch.lap();
-    for (std::size_t i = 0; keep.diagnostics && i < model->diagnostics().size(); ++i) {
-      evaluation.diagnostics.push_back({static_cast<std::uint32_t>(fold + 1), model->diagnostics()[i]});
-    }
+    keep_details(std::move(fit), set, fold, keep, evaluation);
   } catch (...) {
     evaluation.failure = std::current_exception();
   }

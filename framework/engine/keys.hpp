@@ -2,6 +2,7 @@
 
 // The hashes that name results by their content.
 
+#include "engine/loading.hpp"
 #include "engine/method.hpp"
 #include "engine/plan.hpp"
 
@@ -10,15 +11,19 @@
 namespace cleave {
 
 Hash data_hash(const Table& table);
-Hash splits_hash(const Validation& validation, std::uint64_t seed);
+Hash splits_hash(const Scheme& scheme, std::uint64_t seed);
 
 // The program, the SDK's library and the plugin libraries that the experiment uses.
-std::vector<PlannedBinary> binaries_in_use(const Experiment& experiment, const std::vector<Method>& methods);
+std::vector<PlannedBinary> binaries_in_use(const Experiment& experiment, const LoadedDatasets& datasets,
+                                           const std::vector<Method>& methods);
 
-// All that goes into a series' key but the dataset. The plan must have its binaries.
-Hash method_hash(const Experiment& experiment, const MethodSpec& spec, const Method& method,
-                 const Plan& plan);
-Hash series_key(const PlannedDataset& dataset, const Hash& method);
+// The plan must have its binaries.
+Hash method_hash(const Method& method, const Plan& plan);
+// Counts only for a method that validates.
+Hash inner_hash(const InnerValidation& inner);
+Hash metrics_hash(const Experiment& experiment, const Plan& plan);
+Series keyed_series(const PlannedDataset& dataset, const Hash& method, const Hash& inner,
+                    const Hash& metrics);
 
 Hash plan_digest(const Plan& plan);
 

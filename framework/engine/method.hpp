@@ -1,57 +1,44 @@
 #pragma once
 
-#include "engine/chain.hpp"
+#include "engine/candidates.hpp"
 #include "engine/evaluation.hpp"
-#include "engine/measures.hpp"
+#include "engine/tuner.hpp"
 
-#include <optional>
 #include <vector>
 
 namespace cleave {
 
-// One chain, with fixed parameters.
-class ChainLearner : public Learner {
+// A method of the config, with a chain for each combination of its `tune` values.
+class Method {
  public:
-  ChainLearner(const Candidate& candidate, const Registry& registry)
-      : chain_(build_chain(candidate.chain, registry)), choices_(candidate.tuned) {}
+  Method(const MethodSpec& spec, const Registry& registry);
 
-  ModelPtr fit(const Training& training) const override;
-  const Classifier* classifier() const override { return chain_.classifier.get(); }
-  const BuiltChain& chain() const { return chain_; }
-  const std::vector<Choice>& choices() const { return choices_; }
+  const MethodSpec& spec() const { return spec_; }
+  const Registry& registry() const { return registry_; }
+  const std::vector<BuiltCandidate>& candidates() const { return candidates_; }
+  bool is_tuned() const { return spec_.is_tuned(); }
+  // Whether it splits its training sets again, to tune or in one of its stages.
+  bool validates() const;
 
  private:
-  BuiltChain chain_;
-  std::vector<Choice> choices_;
+  const MethodSpec& spec_;
+  const Registry& registry_;
+  std::vector<BuiltCandidate> candidates_;
 };
 
-// A method of the config. If it has `tune`, each fit first chooses a chain by validation inside its own rows.
-class Method : public Learner {
+// A method on one dataset. If it has `tune`, each fit first chooses a chain by validation inside its own
+// rows.
+class MethodLearner : public Learner {
  public:
-  Method(const MethodSpec& spec, const Tuning& tuning, const Registry& registry);
+  MethodLearner(const Method& method, const InnerValidation& validation, bool reuse)
+      : method_(method), tuner_(validation, method.registry(), reuse) {}
 
-  ModelPtr fit(const Training& training) const override;
-  const Classifier* classifier() const override {
-    return is_tuned() ? nullptr : candidates_.front().classifier();
-  }
-  bool is_tuned() const { return !candidates_.front().choices().empty(); }
-  const std::vector<ChainLearner>& candidates() const { return candidates_; }
+  Fit fit(const Training& training, Keep keep) const override;
+  const Classifier* classifier() const override;
 
  private:
-  struct Ranking {
-    std::size_t best = 0;
-    bool some_failed = false;
-  };
-  Ranking rank_candidates(const Training& training) const;
-
-  std::vector<ChainLearner> candidates_;
-  Validation validation_;
-  PlannedMetric metric_;
-  Measures measures_;
+  const Method& method_;
+  Tuner tuner_;
 };
-
-PlannedMetric planned_metric(const Component& metric);
-
-Shape shape_of(const Table& table, std::size_t training_rows);
 
 }  // namespace cleave

@@ -69,16 +69,18 @@ bool Scorer::keep(const arma::mat& scores, std::span<double> out) const {
   return has_probabilities;
 }
 
-Predictions blank_predictions(const Table& table, const std::vector<ClassId>& labels,
-                              std::span<const RowId> rows, bool keep_scores) {
+Predictions blank_predictions(const Table& table, const LabelledRows& data, std::span<const RowId> rows,
+                              bool keep_scores) {
   Predictions predictions;
   predictions.fold_sizes = {static_cast<std::uint32_t>(rows.size())};
   predictions.rows.resize(rows.size());
   predictions.truth.resize(rows.size());
+  const std::vector<ClassId>& labels = data.labels();
   for (std::size_t i = 0; i < rows.size(); ++i) {
     predictions.rows[i] = table.row_number(rows[i]);
     predictions.truth[i] = labels[rows[i]];
     if (!table.groups.empty()) predictions.groups.push_back(table.groups.codes[rows[i]]);
+    if (!table.weights.empty()) predictions.weights.push_back(data.weight(rows[i]));
   }
   predictions.predicted.resize(rows.size());
   predictions.scores.resize(keep_scores ? rows.size() * table.classes.size() : 0);

@@ -34,8 +34,8 @@ class Scorer {
 };
 
 // One fold's test rows with their true classes, and room for the rest.
-Predictions blank_predictions(const Table& table, const std::vector<ClassId>& labels,
-                              std::span<const RowId> rows, bool keep_scores);
+Predictions blank_predictions(const Table& table, const LabelledRows& data, std::span<const RowId> rows,
+                              bool keep_scores);
 
 // Fills in the classes, and the scores if there is room for them.
 void predict_rows(const Model& model, const TrainingSet& training, std::span<const RowId> rows,

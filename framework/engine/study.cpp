@@ -1,5 +1,6 @@
 #include "engine/study.hpp"
 
+#include "engine/measures.hpp"
 #include "engine/planner.hpp"
 
 #include <cleave/parallel.hpp>
@@ -29,11 +30,11 @@ class GuardedTask : public Task {
 
   Result compute(std::size_t method) const final {
     try {
-      return compute_or_throw(study_.methods.at(method));
+      return compute_or_throw(MethodLearner(study_.methods.at(method), dataset().inner(), study_.plan.reuse));
     } catch (const Infeasible& problem) {
       const Experiment& experiment = study_.experiment;
       const bool is_grid_point =
-          !experiment.methods[method].grid_point.empty() || !experiment.datasets[dataset_].grid_point.empty();
+          !experiment.methods[method].grid_point.empty() || !dataset().spec().grid_point.empty();
       return failed_result(is_grid_point ? Result::Status::skipped : Result::Status::error, problem.what());
     } catch (const std::bad_alloc&) {
       return failed_result(Result::Status::out_of_memory, "the fit ran out of memory");
@@ -45,12 +46,12 @@ class GuardedTask : public Task {
   }
 
  protected:
-  virtual Result compute_or_throw(const Method& method) const = 0;
+  virtual Result compute_or_throw(const Learner& method) const = 0;
 
   const LoadedDataset& dataset() const { return *study_.datasets[dataset_]; }
   std::size_t classes() const { return dataset().table().classes.size(); }
   const Measures& measures() const { return *study_.measures; }
-  bool keeps_scores() const { return study_.plan.keeps_scores; }
+  const Plan& plan() const { return study_.plan; }
   const Batch& batch() const { return batch_; }
 
  private:
@@ -71,7 +72,7 @@ class FoldsTask : public GuardedTask {
       : GuardedTask(study, dataset, batch), repeat_(std::move(repeat)) {}
 
  private:
-  Result compute_or_throw(const Method& method) const override {
+  Result compute_or_throw(const Learner& method) const override {
     Evaluation evaluation = evaluate(method);
     if (evaluation.failure) std::rethrow_exception(evaluation.failure);
     Result result;
@@ -80,12 +81,14 @@ class FoldsTask : public GuardedTask {
     result.predict_seconds = evaluation.predict_seconds;
     result.diagnostics = std::move(evaluation.diagnostics);
     result.predictions = std::move(evaluation.predictions);
+    result.weights = std::move(evaluation.weights);
+    result.path = std::move(evaluation.path);
     return result;
   }
 
-  Evaluation evaluate(const Method& method) const {
+  Evaluation evaluate(const Learner& method) const {
     const Repeat& repeat = repeat_->get();
-    const Keep keep{.scores = keeps_scores(), .diagnostics = true};
+    const Keep keep{.scores = plan().keeps_scores, .diagnostics = true, .weights = plan().keeps_weights};
     const std::size_t first = batch().first - 1;
     if (batch().count > 1) return evaluate_alone(method, repeat, first, first + batch().count, keep);
     const Training& training =
@@ -102,7 +105,7 @@ class PermutationsTask : public GuardedTask {
   using GuardedTask::GuardedTask;
 
  private:
-  Result compute_or_throw(const Method& method) const override {
+  Result compute_or_throw(const Learner& method) const override {
     std::vector<Result> each(batch().count);
     parallel_for(each.size(), [&](std::size_t i) { each[i] = permute(method, batch().first + i); });
     Result result;
@@ -114,12 +117,12 @@ class PermutationsTask : public GuardedTask {
     return result;
   }
 
-  Result permute(const Method& method, std::size_t permutation) const {
+  Result permute(const Learner& method, std::size_t permutation) const {
     Result result;
     std::vector<Predictions> repeats;
     dataset().for_each_permuted_repeat(permutation, [&](const Repeat& repeat) {
       Evaluation evaluation =
-          evaluate_alone(method, repeat, 0, repeat.folds(), {.scores = measures().need_scores()});
+          evaluate_alone(method, repeat, 0, repeat.size(), {.scores = measures().need_scores()});
       if (evaluation.failure) std::rethrow_exception(evaluation.failure);
       repeats.push_back(std::move(evaluation.predictions));
       result.fit_seconds += evaluation.fit_seconds;
@@ -129,20 +132,6 @@ class PermutationsTask : public GuardedTask {
     return result;
   }
 };
-
-LoadedDatasets load_datasets(const Experiment& experiment, bool reuse) {
-  LoadedDatasets datasets;
-  std::shared_ptr<const LoadedTable> table;
-  const Component* loaded = nullptr;
-  for (const DatasetSpec& spec : experiment.datasets) {
-    if (loaded == nullptr || loaded->plugin != spec.source.plugin || loaded->values != spec.source.values) {
-      table = std::make_shared<const LoadedTable>(spec.source, reuse);
-      loaded = &spec.source;
-    }
-    datasets.push_back(std::make_unique<const LoadedDataset>(table, spec.validation, experiment.seed));
-  }
-  return datasets;
-}
 
 }  // namespace
 
@@ -155,9 +144,8 @@ Study::Study(Experiment experiment, const Registry& registry, bool reuse)
     : state_(std::make_unique<State>()) {
   State& state = *state_;
   state.experiment = std::move(experiment);
-  for (const MethodSpec& spec : state.experiment.methods)
-    state.methods.emplace_back(spec, state.experiment.tuning, registry);
-  state.datasets = load_datasets(state.experiment, reuse);
+  for (const MethodSpec& spec : state.experiment.methods) state.methods.emplace_back(spec, registry);
+  state.datasets = load_datasets(state.experiment.datasets, state.experiment, registry, reuse);
   // Held from now, so that the first tasks use the splits that planning draws.
   state.latest = state.datasets.front()->repeat(0);
   state.plan = make_plan(state.experiment, state.datasets, state.methods, reuse);

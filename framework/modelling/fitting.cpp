@@ -1,10 +1,11 @@
 #include "modelling/commands.hpp"
 
+#include "engine/loading.hpp"
+#include "engine/whole_fit.hpp"
 #include "modelling/deadline.hpp"
 #include "modelling/fit_request.hpp"
 #include "modelling/saved_model.hpp"
 #include "modelling/trace_table.hpp"
-#include "modelling/whole_fit.hpp"
 #include "output/files.hpp"
 #include "output/text.hpp"
 
@@ -62,7 +63,10 @@ void fit_and_save(const Experiment& experiment, const Registry& registry, const 
   const DatasetSpec& dataset = requested_dataset(experiment, request);
   const MethodSpec& method = requested_method(experiment, request);
   check_fit_outputs(experiment, request);
-  const LoadedTable loaded(dataset.source, true);
+  const LoadedDatasets datasets = load_datasets({&dataset, 1}, experiment, registry, true);
+  if (datasets.size() > 1)
+    throw InputError(dataset.source.where, "a dataset with `per` cannot be fitted as one");
+  const LoadedTable& loaded = datasets.front()->loaded();
   for (const std::string& note : loaded.table.notes) notes << visible(dataset.family + ": " + note) << '\n';
 
   // With one thread, the steps of several functions come in a fixed order.
@@ -77,7 +81,7 @@ void fit_and_save(const Experiment& experiment, const Registry& registry, const 
   try {
     const WholeFit fit = [&] {
       const Deadline deadline(experiment.timeout, failure + "it took longer than the config's timeout");
-      return fit_whole(experiment, dataset, method, loaded, registry, trace);
+      return fit_whole(experiment, *datasets.front(), method, registry, trace);
     }();
     const SavedModel saved = describe_fit(dataset, method, loaded.table, fit);
     const std::string json = saved.to_json();

@@ -162,6 +162,20 @@ const Plugin& Registry::at(std::string_view name) const {
       guess + (guess.empty() ? "" : " ") + "`cleave plugins` lists them all, and --plugin-dir loads more");
 }
 
+std::vector<Registry::Assigned> Registry::defaults(Default::For job) const {
+  std::vector<Assigned> found;
+  for (const Loaded& loaded : libraries_) {
+    for (const Registrar::Plugin& plugin : loaded.contents.plugins) {
+      for (const Default& claim : plugin.capabilities.defaults) {
+        if (claim.job == job) found.push_back({&at(plugin.name), claim.values});
+      }
+    }
+    if (!found.empty()) return found;
+  }
+  throw InputError({program_path().string()}, "some of its built-in plugins are missing",
+                   "install or build cleave again");
+}
+
 std::vector<const Plugin*> Registry::plugins() const {
   std::vector<const Plugin*> all;
   all.reserve(plugins_.size());

@@ -68,6 +68,13 @@ class Registry {
   std::vector<const Plugin*> plugins() const;     // by kind, then name
   Loader loader() const;                          // for the models that these plugins save
 
+  // The plugins that the first library to claim a job gives it to, in its order. Throws InputError for none.
+  struct Assigned {
+    const Plugin* plugin;
+    Value::Map values;
+  };
+  std::vector<Assigned> defaults(Default::For job) const;
+
  private:
   struct Loaded {
     std::shared_ptr<const PluginLibrary> library;

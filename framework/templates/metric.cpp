@@ -19,4 +19,7 @@ struct WorstRecall : cleave::Metric {
 
 }  // namespace
 
-CLEAVE_PLUGIN(registry) { registry.add<WorstRecall>("my_plugin", "The lowest recall of any class"); }
+// The tallies already count each row as often as its weight.
+CLEAVE_PLUGIN(registry) {
+  registry.add<WorstRecall>("my_plugin", "The lowest recall of any class", {.weights = true});
+}

@@ -53,8 +53,11 @@ TEST_CASE("a moved installation runs its quickstart on its own libraries") {
 }
 
 TEST_CASE("each kind of plugin is scaffolded, built, checked and run from an installation") {
-  const auto [kind, column] = GENERATE(table<std::string, std::string>(
-      {{"classifier", "method"}, {"wrapper", "method"}, {"dataset", "dataset"}, {"metric", "metric"}}));
+  const auto [kind, column] = GENERATE(table<std::string, std::string>({{"classifier", "method"},
+                                                                        {"wrapper", "method"},
+                                                                        {"dataset", "dataset"},
+                                                                        {"metric", "metric"},
+                                                                        {"split", "'mine'"}}));
   INFO(kind);
   const Scratch scratch;
   const std::string& program = installation().program;

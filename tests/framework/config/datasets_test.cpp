@@ -32,8 +32,8 @@ TEST_CASE_METHOD(Configs, "a dataset may carry its own validation") {
        {"{csv: {path: d.csv}, validation: leave_one_out}", "{validation: leave_one_out, csv: d.csv}",
         "{csv: {path: d.csv, validation: leave_one_out}}", "{path: d.csv, validation: leave_one_out}"}) {
     const Experiment experiment = read(with_dataset(form) + "  other: d.csv\nvalidation: resubstitution\n");
-    CHECK(experiment.datasets.at(0).validation.scheme == Validation::Scheme::leave_one_out);
-    CHECK(experiment.datasets.at(1).validation.scheme == Validation::Scheme::resubstitution);
+    CHECK(experiment.datasets.at(0).validation->plugin->name == "leave_one_out");
+    CHECK(experiment.datasets.at(1).validation->plugin->name == "resubstitution");
   }
   CHECK_THAT(refusal(with_dataset("{csv: {path: d.csv, validation: kfold}, validation: kfold}")),
              at(":3:", "two validations"));
@@ -49,8 +49,8 @@ TEST_CASE_METHOD(Configs, "grids on a dataset and its validation give several da
               "d[path=b.csv,train_per_class=5]", "d[path=b.csv,train_per_class=10]"});
   const DatasetSpec& last = experiment.datasets.back();
   CHECK(last.family == "d");
-  CHECK(last.validation.train_per_class == 10U);
-  CHECK(last.validation.repeats == 3);
+  CHECK(Value(last.validation->values).at("train_per_class") == Value(10));
+  CHECK(Value(last.validation->values).at("repeats") == Value(3));
   CHECK(Value(last.source.values).at("path").text() == scratch / "b.csv");
 }
 

@@ -8,11 +8,8 @@ TEST_CASE_METHOD(Configs, "the smallest config gets every default") {
   CHECK(experiment.seed == 0);
   CHECK(experiment.permutations == 0);
   CHECK_FALSE((experiment.keep_scores || experiment.timeout || experiment.memory));
-  const Validation& validation = experiment.datasets.at(0).validation;
-  CHECK(
-      (validation.scheme == Validation::Scheme::kfold && validation.folds == 10 && validation.repeats == 1));
-  CHECK(experiment.tuning.validation.folds == 5);
-  CHECK(experiment.tuning.metric.plugin->name == "accuracy");
+  CHECK_FALSE(
+      (experiment.datasets.at(0).validation || experiment.tuning.validation || experiment.tuning.metric));
   REQUIRE(experiment.metrics.size() == 3);
   CHECK(experiment.metrics[2].plugin->name == "macro_f1");
   CHECK_FALSE(experiment.methods.at(0).is_tuned());
@@ -21,7 +18,7 @@ TEST_CASE_METHOD(Configs, "the smallest config gets every default") {
 TEST_CASE_METHOD(Configs, "the top-level settings are read") {
   const Experiment experiment = read(
       with_line("name: 2024\nseed: 12\npermutations: 99\nkeep_scores: true\ntimeout: 1.5\nmemory: 1.5 GB\n"
-                "metrics: mcc\ntuning: {validation: predefined, metric: kappa}"));
+                "metrics: mcc\ntuning: {validation: predefined, metric: kappa, rule: one_se}"));
   CHECK(experiment.name == "2024");
   CHECK(experiment.seed == 12);
   CHECK(experiment.permutations == 99);
@@ -29,8 +26,9 @@ TEST_CASE_METHOD(Configs, "the top-level settings are read") {
   CHECK(experiment.timeout == 1.5);
   CHECK(experiment.memory == 1536U << 20U);
   CHECK(experiment.metrics.at(0).plugin->name == "mcc");
-  CHECK(experiment.tuning.validation.scheme == Validation::Scheme::predefined);
-  CHECK(experiment.tuning.metric.plugin->name == "kappa");
+  CHECK(experiment.tuning.validation->plugin->name == "predefined");
+  CHECK(experiment.tuning.metric->plugin->name == "kappa");
+  CHECK(experiment.tuning.rule == Tuning::Rule::one_se);
 }
 
 TEST_CASE_METHOD(Configs, "a config loads its own plugins, from its own folder") {

@@ -99,7 +99,7 @@ Data blobs(std::size_t rows, std::size_t features, std::size_t classes, std::uin
 Data exclusive_or() { return {{{0, 1, 0, 1}, {0, 1, 1, 0}}, {0, 0, 1, 1}}; }
 
 std::shared_ptr<const Classifier> chain(const std::string& yaml) {
-  return build_chain(parse_chain(yaml), standard_registry()).classifier;
+  return BuiltChain(parse_chain(yaml), standard_registry()).classifier();
 }
 
 std::unique_ptr<Classifier> bare_classifier(const std::string& yaml) {

@@ -50,6 +50,42 @@ TEST_CASE("the two-class metrics are of the second class") {
   CHECK(measured("f1", outcomes) == 2.0 / 3);
 }
 
+TEST_CASE("average precision takes tied scores as one step") {
+  const Classes truth{1, 0, 1, 1, 0, 0, 0, 0};
+  const auto with_scores = [&](const std::vector<double>& values) {
+    std::vector<double> scores;
+    for (const double g : values) scores.insert(scores.end(), {-g, g});
+    return measured("average_precision", {2, truth, truth, scores}).value();
+  };
+  CHECK(with_scores({5, 4, 3, 2, 2, 1, 1, 0}) == Approx((1 + 2.0 / 3 + 3.0 / 5) / 3));
+  CHECK(with_scores(std::vector(8, 0.0)) == Approx(3.0 / 8));
+}
+
+TEST_CASE("ranking metrics never compare the scores of two folds") {
+  static const Registry registry = Registry::standard();
+  const auto pooled = [](const char* name, const std::vector<Outcomes>& folds) {
+    return registry.at(name).create<Metric>()->pool(folds);
+  };
+  const Classes two{0, 1};
+  const Classes four{0, 1, 1, 0};
+  const Classes alike{1, 1};
+  const std::vector<double> right{0, 100, 0, 101};
+  const std::vector<double> wrong{0, 4, 0, 2, 0, 1, 0, 3};
+  const std::vector<Outcomes> folds{{2, two, two, right}, {2, four, four, wrong}, {2, alike, alike, right}};
+  CHECK(pooled("roc_auc", folds).value() == Approx(1.0 / 5));
+  CHECK(pooled("average_precision", folds).value() == Approx((1 + 1.0 / 3 + 2.0 / 4) / 3));
+  CHECK_FALSE(pooled("roc_auc", {folds[2], folds[2]}).has_value());
+  CHECK_FALSE(pooled("average_precision", {folds[2], folds[2]}).has_value());
+}
+
+TEST_CASE("cost prices each truth and prediction, and a rejection as the dearest mistake") {
+  const Classes truth{0, 0, 1, 1, 1};
+  const Classes predicted{0, 1, 0, 1, no_class};
+  const std::vector<double> costs{0, 1, 10, 0};
+  CHECK(measured("cost", {2, truth, predicted, {}, false, {}, costs}).value() == Approx(21.0 / 5));
+  CHECK(measured("cost", {2, truth, predicted}).value() == Approx(3.0 / 5));
+}
+
 TEST_CASE("AUC tells apart rows whose probabilities both round to 1") {
   const Classes truth{0, 1};
   const std::vector<double> log_probabilities{-800, 0, -900, 0};

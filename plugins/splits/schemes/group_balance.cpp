@@ -1,22 +1,27 @@
-#include "engine/group_balance.hpp"
+#include "group_balance.hpp"
+
+#include <cleave/errors.hpp>
+
+#include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
+#include <tuple>
 
-namespace cleave {
+namespace cleave::splits {
 namespace {
 
 // Minimises the sum over parts p and classes k of (p's fraction of class k)^2 / shares[p], which is least
 // when each fraction is the part's share. All the rows together count as one more class.
 class GroupBalance {
  public:
-  GroupBalance(const OldPopulation& population, const DenseCodes& groups, const std::vector<double>& shares)
-      : shares_(shares), loads_(groups.count), part_of_(groups.count), members_(shares.size()) {
-    const std::vector<std::size_t> sizes = population.class_sizes();
-    for (std::size_t i = 0; i < population.rows.size(); ++i) {
-      const auto k = static_cast<std::size_t>(population.labels[population.rows[i]]);
-      add_load(loads_[groups.codes[i]], sizes.size(), population.rows.size());
-      add_load(loads_[groups.codes[i]], k, sizes[k]);
+  GroupBalance(const Population& rows, const std::vector<double>& shares)
+      : shares_(shares), loads_(rows.groups.count), part_of_(rows.groups.count), members_(shares.size()) {
+    const std::vector<std::size_t> sizes = rows.class_sizes();
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const auto k = static_cast<std::size_t>(rows.labels[i]);
+      add_load(loads_[rows.groups.of_row[i]], sizes.size(), rows.size());
+      add_load(loads_[rows.groups.of_row[i]], k, sizes[k]);
     }
     held_.assign(shares.size(), std::vector<double>(sizes.size() + 1));
   }
@@ -114,14 +119,18 @@ class GroupBalance {
 
 }  // namespace
 
-std::vector<std::uint32_t> balance_groups(const OldPopulation& population, const DenseCodes& groups,
-                                          const std::vector<double>& shares, Random& random) {
-  GroupBalance balance(population, groups, shares);
+std::vector<std::uint32_t> balance_groups(const Population& rows, const std::vector<double>& shares,
+                                          Random& random) {
+  if (rows.groups.count < shares.size()) {
+    throw Infeasible(fmt::format("{} parts need at least as many groups, but there are {}", shares.size(),
+                                 rows.groups.count));
+  }
+  GroupBalance balance(rows, shares);
   balance.place_greedily(random);
   balance.improve(random);
-  std::vector<std::uint32_t> parts(groups.codes.size());
-  for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = balance.part_of(groups.codes[i]);
+  std::vector<std::uint32_t> parts(rows.size());
+  for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = balance.part_of(rows.groups.of_row[i]);
   return parts;
 }
 
-}  // namespace cleave
+}  // namespace cleave::splits

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "config/experiment.hpp"
 #include "engine/loaded_dataset.hpp"
 
 #include <cleave/training.hpp>
@@ -17,7 +16,7 @@ struct WholeFit {
 };
 
 // Throws InputError before fitting, if the method does not suit the data or the memory.
-WholeFit fit_whole(const Experiment& experiment, const DatasetSpec& dataset, const MethodSpec& spec,
-                   const LoadedTable& loaded, const Registry& registry, Trace trace);
+WholeFit fit_whole(const Experiment& experiment, const LoadedDataset& dataset, const MethodSpec& spec,
+                   const Registry& registry, Trace trace);
 
 }  // namespace cleave

@@ -1,0 +1,1 @@
+cleave_add_test(splits cleave_engine)
