@@ -64,6 +64,14 @@ class GaussianBayes : public Classifier {
     return (2 * shape.classes + 3) * scatter_bytes(shape);
   }
 
+  Value::List candidates(const std::string& /*parameter*/, const Sample& sample) const override {
+    Value::List amounts = Shrinkage::candidates(sample);
+    // Each class has a covariance of its own, from fewer rows.
+    if (amounts.back().number() == 0 && sample.class_rows().min() < 2 * sample.features() + 2)
+      amounts.pop_back();
+    return amounts;
+  }
+
   ModelPtr fit(const Sample& sample) const override {
     const arma::vec log_priors = priors_.log_priors(sample);
     const auto positions = class_positions(sample);
@@ -101,6 +109,6 @@ class GaussianBayes : public Classifier {
 CLEAVE_PLUGIN(registry) {
   using namespace cleave::gaussian;
   registry.add<GaussianBayes>("gaussian_bayes", "The quadratic discriminant: a Gaussian for each class",
-                              {.probabilities = true});
+                              {.probabilities = true, .weights = true});
   registry.add_model<GaussianModel>("gaussians");
 }

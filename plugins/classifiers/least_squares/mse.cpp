@@ -1,74 +1,29 @@
 #include "descent.hpp"
+#include "lasso_fit.hpp"
+#include "left_out.hpp"
+#include "problem.hpp"
 
+#include <cleave/lasso.hpp>
+#include <cleave/least_squares.hpp>
 #include <cleave/plugin.hpp>
+#include <cleave/routes.hpp>
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
 #include <optional>
 
 namespace cleave::least_squares {
 namespace {
 
-// Least squares on centred rows. With T(k, f) the target of function f for a row of class k,
-//   (S_t + ridge I) W = sum of N_k (m_k - m) T(k, :),  and g at the mean m is the mean target.
-struct Problem {
-  Problem(const Sample& rows, arma::mat class_targets) : sample(rows), targets(std::move(class_targets)) {
-    const arma::mat totals = targets.each_col() % sample.class_counts();
-    right = sample.centred_means() * totals;
-    mean_target = arma::sum(totals, 0).t() / static_cast<double>(sample.size());
-  }
-
-  // Sum of (g - t)^2 + ridge |w|^2 at the minimum, over all the functions.
-  double criterion(const arma::mat& weights) const {
-    const arma::vec spread = arma::sum(arma::square(targets.each_row() - mean_target.t()), 1);
-    return std::max(arma::dot(spread, sample.class_counts()) - arma::dot(weights, right), 0.0);
-  }
-
-  Affine functions(arma::mat weights) const {
-    return Affine::dense(std::move(weights), sample.mean(), mean_target);
-  }
-
-  const Sample& sample;
-  arma::mat targets;
-  arma::mat right;
-  arma::vec mean_target;
-};
-
-// With the leverage h = 1/N + (x - m)' (S_t + ridge I)^-1 (x - m), the fit without a row gives it
-// (g - h t) / (1 - h).
-class LeftOutFit : public LeaveOneOut {
- public:
-  LeftOutFit(const Problem& problem, double ridge, std::optional<Affine> to_span)
-      : solver_(problem.sample, ridge),
-        functions_(problem.functions(solver_.solve(problem.right))),
-        targets_(problem.targets.t()),
-        to_span_(std::move(to_span)),
-        rows_(static_cast<double>(problem.sample.size())) {}
-
-  arma::mat scores(const arma::mat& rows, std::span<const ClassId> labels) const override {
-    arma::mat points = to_span_ ? to_span_->apply(rows) : rows;
-    arma::mat result = functions_.apply(points);
-    points.each_col() -= functions_.centre();
-    const arma::rowvec distances = arma::sum(points % solver_.solve(points), 0);
-    for (std::size_t i = 0; i < rows.n_cols; ++i) {
-      const double leverage = 1 / rows_ + distances[i];
-      const double left = 1 - leverage > 1e-6 ? 1 - leverage : arma::datum::nan;
-      result.col(i) = (result.col(i) - leverage * targets_.col(labels[i])) / left;
-    }
-    return result;
-  }
-
- private:
-  LeastSquares solver_;
-  Affine functions_;
-  arma::mat targets_;
-  std::optional<Affine> to_span_;
-  double rows_;
-};
-
 class Mse : public Classifier {
  public:
   explicit Mse(Parameters& parameters)
-      : ridge_(
-            parameters.number("ridge", 0, non_negative, "The penalty on the squared length of the weights")),
+      : ridge_(parameters.number(
+            "ridge", 0, non_negative,
+            "The penalty on the weights: on their squared length, unless there is an l1_ratio")),
+        l1_ratio_(solvers::declare_l1_ratio(parameters)),
         margin_(parameters.value({.name = "margin",
                                   .type = Parameter::Type::class_numbers,
                                   .fallback = "ones",
@@ -78,39 +33,87 @@ class Mse : public Classifier {
                                           "Fisher's direction), or one for each class"})),
         by_gradient_(parameters.choice<bool>(
             "solver", {{"direct", false}, {"gradient", true}},
-            "Solve the normal equations, or descend the gradient to the same solution")) {}
+            "Solve the normal equations, or descend the gradient to the same solution")) {
+    parameters.offer_candidates("ridge", solvers::most_penalties);
+    if (l1_ratio_ > 0 && by_gradient_)
+      throw InputError("`solver: gradient` cannot take an L1 penalty; leave out `solver`");
+  }
 
   bool two_classes_only() const override { return margin_.is_word("fisher"); }
 
   void check(const Shape& shape) const override {
     if (margin_.is_map()) check_class_numbers("margin", margin_, shape);
-    check_scatter_fits(shape);
+    if (!is_lasso()) check_scatter_fits(shape);
+  }
+
+  std::size_t memory(const Shape& shape) const override {
+    return is_lasso() ? solvers::Lasso::memory(shape, 1) + shape.features * shape.classes * sizeof(double)
+                      : Classifier::memory(shape);
   }
 
   ModelPtr fit(const Sample& sample) const override {
-    if (sample.is_wide()) {
-      const RowSpan span = sample.span();
-      return span.lift(fit(span.sample()));
+    if (is_lasso())
+      return fit_lasso_path(sample, targets(sample), std::vector{Penalty{ridge_, l1_ratio_}}).front();
+    return fit_in_span(sample, [this](const Sample& rows) {
+      const LeastSquares solver(rows, ridge_);
+      const Problem problem(rows, targets(rows));
+      // Descent works on the scatter, and would never find a direction that it has lost.
+      if (by_gradient_ && !solver.needed_rows()) return fit_by_gradient(problem);
+      ModelPtr model = model_of(problem, solver.solve(problem.right));
+      if (ridge_ == 0) model->record("rank", static_cast<double>(solver.rank()));
+      return model;
+    });
+  }
+
+  std::vector<ModelPtr> fit_each(const Sample& sample,
+                                 std::span<const Classifier* const> settings) const override {
+    std::vector<double> ridges;
+    std::vector<Penalty> lassos;
+    for (const Classifier* setting : settings) {
+      const auto& other = dynamic_cast<const Mse&>(*setting);
+      if (other.by_gradient_ || other.margin_ != margin_) return {};
+      ridges.push_back(other.ridge_);
+      if (other.is_lasso()) lassos.push_back({other.ridge_, other.l1_ratio_});
     }
-    return by_gradient_ ? fit_by_gradient(Problem(sample, targets(sample))) : fit_directly(sample);
+    if (lassos.empty()) return fit_ridges(sample, settings, ridges);
+    std::vector<ModelPtr> models = fit_lasso_path(sample, targets(sample), lassos);
+    for (std::size_t i = 0; i < settings.size(); ++i) {
+      if (!dynamic_cast<const Mse&>(*settings[i]).is_lasso())
+        models.insert(models.begin() + static_cast<std::ptrdiff_t>(i), settings[i]->fit(sample));
+    }
+    return models;
+  }
+
+  Value::List candidates(const std::string& /*parameter*/, const Sample& sample) const override {
+    const bool is_against_rest = two_classes_only() && sample.classes() > 2;
+    double steepest = 0;
+    for (std::size_t k = 0; k < (is_against_rest ? sample.classes() : 1); ++k) {
+      const Sample rows = is_against_rest ? sample.against_rest(static_cast<ClassId>(k)) : sample;
+      steepest = std::max(steepest, 2 * arma::abs(Problem(rows, targets(rows)).right).max());
+    }
+    Value::List ridges;
+    // Three digits, rounded up so that the first still leaves no feature in the model.
+    for (const double c : solvers::penalty_path(sample, l1_ratio_, steepest)) {
+      const std::string digits = fmt::format("{:.2e}", 1.005 / (2 * c));
+      double ridge = 0;
+      std::from_chars(digits.data(), digits.data() + digits.size(), ridge);
+      ridges.emplace_back(ridge);
+    }
+    return ridges;
   }
 
   std::unique_ptr<LeaveOneOut> leave_one_out(const Sample& sample) const override {
-    // Fisher's margins change with the counts. Without a ridge, nearly every wide row has a leverage of 1.
-    if (by_gradient_ || margin_.is_word("fisher") || (sample.is_wide() && ridge_ == 0)) return nullptr;
-    if (!sample.is_wide())
-      return std::make_unique<LeftOutFit>(Problem(sample, targets(sample)), ridge_, std::nullopt);
-    const RowSpan span = sample.span();
-    const std::size_t rank = span.sample().features();
-    return std::make_unique<LeftOutFit>(
-        Problem(span.sample(), targets(sample)), ridge_,
-        Affine::dense(span.lift_directions(arma::eye(rank, rank)), sample.mean()));
+    // Fisher's margins change with the counts.
+    if (by_gradient_ || is_lasso() || margin_.is_word("fisher")) return nullptr;
+    return left_out_fit(sample, targets(sample), ridge_);
   }
 
  private:
+  bool is_lasso() const { return l1_ratio_ > 0 && ridge_ > 0; }
+
   double margin(const Sample& sample, ClassId k) const {
     if (margin_.is_word("ones")) return 1;
-    if (margin_.is_word("fisher")) return static_cast<double>(sample.size()) / sample.class_counts()[k];
+    if (margin_.is_word("fisher")) return sample.total_weight() / sample.class_counts()[k];
     const std::vector<std::string> members = sample.class_members(k);
     for (const std::string& label : members) {
       if (margin_.at(label) == margin_.at(members.front())) continue;
@@ -127,17 +130,31 @@ class Mse : public Classifier {
     return result;
   }
 
-  ModelPtr fit_directly(const Sample& sample) const {
-    const LeastSquares solver(sample, ridge_);
-    const Problem problem(sample, targets(sample));
-    arma::mat weights = solver.solve(problem.right);
+  static ModelPtr model_of(const Problem& problem, arma::mat weights) {
+    const arma::uvec constant = arma::find(problem.sample.total_squares() == 0);
+    weights.rows(constant).zeros();
     const double criterion = problem.criterion(weights);
     ModelPtr model = linear_model(problem.functions(std::move(weights)));
     model->record("criterion", criterion);
-    if (ridge_ == 0) model->record("rank", static_cast<double>(solver.rank()));
-    const arma::uword constant = arma::accu(sample.total_squares() == 0);
-    if (constant > 0) model->record("constant_features", static_cast<double>(constant));
+    if (!constant.is_empty()) model->record("constant_features", static_cast<double>(constant.n_elem));
     return model;
+  }
+
+  std::vector<ModelPtr> fit_ridges(const Sample& sample, std::span<const Classifier* const> settings,
+                                   std::span<const double> ridges) const {
+    if (ridges.size() < route_policy().fewest_path_shifts) return {};
+    const std::optional<RowSpan> span = sample.is_wide() ? std::optional(sample.span()) : std::nullopt;
+    const Sample& rows = span ? span->sample() : sample;
+    const arma::mat scatter = rows.total_scatter();
+    const Problem problem(rows, targets(rows));
+    std::vector<arma::mat> solutions = solve_shifted(scatter, problem.right, ridges);
+    std::vector<ModelPtr> models;
+    for (std::size_t i = 0; i < settings.size(); ++i) {
+      ModelPtr model =
+          solutions[i].is_empty() ? settings[i]->fit(rows) : model_of(problem, std::move(solutions[i]));
+      models.push_back(span ? span->lift(std::move(model)) : std::move(model));
+    }
+    return models;
   }
 
   ModelPtr fit_by_gradient(const Problem& problem) const {
@@ -170,6 +187,7 @@ class Mse : public Classifier {
   }
 
   double ridge_;
+  double l1_ratio_;
   Value margin_;
   bool by_gradient_;
 };
@@ -178,6 +196,6 @@ class Mse : public Classifier {
 }  // namespace cleave::least_squares
 
 CLEAVE_PLUGIN(registry) {
-  registry.add<cleave::least_squares::Mse>("mse",
-                                           "Least squares on targets of +1 and -1, with an optional ridge");
+  registry.add<cleave::least_squares::Mse>(
+      "mse", "Least squares on targets of +1 and -1, with an optional ridge or lasso", {.weights = true});
 }

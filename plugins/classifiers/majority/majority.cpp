@@ -16,5 +16,6 @@ struct Majority : cleave::Classifier {
 }  // namespace
 
 CLEAVE_PLUGIN(registry) {
-  registry.add<Majority>("majority", "The baseline: always the most frequent class", {.probabilities = true});
+  registry.add<Majority>("majority", "The baseline: always the most frequent class",
+                         {.probabilities = true, .weights = true});
 }

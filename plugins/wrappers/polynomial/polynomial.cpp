@@ -33,6 +33,6 @@ class Polynomial : public Wrapper {
 
 CLEAVE_PLUGIN(registry) {
   registry.add<cleave::polynomial::Polynomial>(
-      "polynomial", "All products of the features up to a degree, for curved boundaries");
+      "polynomial", "All products of the features up to a degree, for curved boundaries", {.weights = true});
   registry.add_feature_map<cleave::polynomial::Monomials>("polynomial");
 }

@@ -54,6 +54,9 @@ class ConstrainedProjection : public Wrapper {
     return components_.check(shape);
   }
   std::size_t memory(const Shape& shape) const final { return Frame::memory(shape, shape.classes); }
+  Value::List candidates(const std::string& /*parameter*/, const Sample& sample) const final {
+    return Components::candidates(sample);
+  }
 
   ModelPtr fit(const Sample& sample, const Classifier& rest) const final {
     constraint_.check(sample.features());
@@ -153,8 +156,9 @@ class TraceRatio : public ConstrainedProjection {
 }  // namespace
 
 void add_trace_criteria(Registrar& registry) {
-  registry.add<MaximumMargin>("mmc", "Projects by the weighted maximum margin criterion");
-  registry.add<TraceRatio>("trace_ratio", "Projects by the ratio of the traces of the scatter matrices");
+  registry.add<MaximumMargin>("mmc", "Projects by the weighted maximum margin criterion", {.weights = true});
+  registry.add<TraceRatio>("trace_ratio", "Projects by the ratio of the traces of the scatter matrices",
+                           {.weights = true});
 }
 
 }  // namespace cleave::projections

@@ -3,21 +3,25 @@
 #include "eigen.hpp"
 
 #include <cleave/errors.hpp>
+#include <cleave/least_squares.hpp>
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 
 namespace cleave::projections {
 namespace {
 
-// An orthonormal basis of a singular scatter's range. Its rank is judged on a unit diagonal.
-arma::mat range_of(const arma::mat& scatter) {
-  const arma::vec roots = arma::sqrt(scatter.diag());
-  const Eigenpairs pairs = leading_eigenpairs(scatter / (roots * roots.t()), scatter.n_rows);
-  const arma::mat kept = pairs.vectors.head_cols(arma::accu(pairs.values > 1e-12 * pairs.values(0)));
-  return orthonormal_basis(kept.each_col() % roots);
+// An orthonormal basis of independent columns, the longest directions first. If the columns' products are
+// S_t, it is well conditioned in this basis but for the coordinates' scales.
+arma::mat graded_basis(const arma::mat& columns) {
+  arma::mat q;
+  arma::mat r;
+  arma::uvec order;
+  if (!arma::qr(q, r, order, columns, "vector")) throw std::runtime_error("the rows' span cannot be found");
+  return q.head_cols(columns.n_cols);
 }
 
 }  // namespace
@@ -28,16 +32,26 @@ Frame::Frame(const Sample& sample)
       reduced_(base().shared<Reduced>("projections frame", [this] { return find_span(base()); })) {}
 
 Frame::Reduced Frame::find_span(const Sample& base) {
-  const arma::mat total = base.total_scatter();
+  const LeastSquares total(base, 0);
   Reduced reduced;
   reduced.varying = arma::find(base.total_squares() > 0);
   require_rank(1, reduced.varying.n_elem);
   reduced.between_factor = base.between_factor().rows(reduced.varying);
-  const arma::mat scatter = total(reduced.varying, reduced.varying);
-  if (Cholesky::of(scatter, scatter.diag())) return reduced;
-  reduced.basis = range_of(scatter);
+  if (total.rank() == reduced.varying.n_elem && !total.needed_rows()) return reduced;
+  reduced.basis = graded_basis(total.range().rows(reduced.varying));
   reduced.between_factor = reduced.basis.t() * reduced.between_factor;
+  arma::mat directions(base.features(), total.rank());
+  directions.rows(reduced.varying) = reduced.basis;
+  reduced.coordinates = base.mapped(Affine::dense(std::move(directions), base.mean()));
   return reduced;
+}
+
+arma::mat Frame::within() const {
+  return reduced_->coordinates ? reduced_->coordinates->within_scatter() : reduce(base().within_scatter());
+}
+
+arma::mat Frame::total() const {
+  return reduced_->coordinates ? reduced_->coordinates->total_scatter() : reduce(base().total_scatter());
 }
 
 std::size_t Frame::memory(const Shape& shape, std::size_t components) {
@@ -108,7 +122,9 @@ Components::Components(Parameters& parameters)
            .fallback = "all",
            .range = {.low = 1},
            .words = {"all"},
-           .help = "How many directions; all is one fewer than the classes, or the rank if lower"})) {}
+           .help = "How many directions; all is one fewer than the classes, or the rank if lower"})) {
+  parameters.offer_candidates("components", most_rising_counts);
+}
 
 std::size_t Components::count(std::size_t classes, std::size_t rank) const {
   const std::size_t wanted = value_.is_number() ? value_.count() : std::min(classes - 1, rank);
@@ -118,6 +134,18 @@ std::size_t Components::count(std::size_t classes, std::size_t rank) const {
   }
   require_rank(wanted, rank);
   return wanted;
+}
+
+Value::List Components::candidates(const Sample& sample) {
+  return rising_counts(std::min(sample.classes() - 1, sample.features()));
+}
+
+Value::List rising_counts(std::size_t most) {
+  Value::List counts;
+  for (std::size_t count = 1; count < most; count += std::max<std::size_t>(1, count / 3))
+    counts.emplace_back(static_cast<double>(count));
+  counts.emplace_back(static_cast<double>(std::max<std::size_t>(most, 1)));
+  return counts;
 }
 
 Shape Components::check(Shape shape) const {

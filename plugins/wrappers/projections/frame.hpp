@@ -17,8 +17,8 @@ class Frame {
 
   std::size_t rank() const { return reduced_->between_factor.n_rows; }
   const arma::mat& between_factor() const { return reduced_->between_factor; }
-  arma::mat within() const { return reduce(base().within_scatter()); }
-  arma::mat total() const { return reduce(base().total_scatter()); }
+  arma::mat within() const;
+  arma::mat total() const;
   // A matrix of the sample's own features, in these coordinates.
   arma::mat restrict(const arma::mat& matrix) const;
 
@@ -34,8 +34,9 @@ class Frame {
 
  private:
   struct Reduced {
-    arma::uvec varying;  // the base's features that are not constant
-    arma::mat basis;     // of their span; empty if they are independent
+    arma::uvec varying;                 // the base's features that are not constant
+    arma::mat basis;                    // of their span; empty if their own scatter serves
+    std::optional<Sample> coordinates;  // in that basis
     arma::mat between_factor;
   };
   static Reduced find_span(const Sample& base);
@@ -61,10 +62,15 @@ class Components {
   // Throws Infeasible if the count that was asked for is above either limit.
   std::size_t count(std::size_t classes, std::size_t rank) const;
   Shape check(Shape shape) const;
+  static Value::List candidates(const Sample& sample);
 
  private:
   Value value_;
 };
+
+// For {tune: auto}: 1, 2, 3 and so on, in ever larger steps, up to `most`.
+Value::List rising_counts(std::size_t most);
+inline constexpr std::size_t most_rising_counts = 36;  // up to max_matrix_side
 
 // The highest rank that data of this shape can have.
 std::size_t highest_rank(const Shape& shape);

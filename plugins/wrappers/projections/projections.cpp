@@ -23,6 +23,7 @@ class PrincipalComponents : public Wrapper {
              .range = {0, max_matrix_side, true},
              .words = {"all"},
              .help = "How many directions, or, below 1, the share of the variance to keep"})) {
+    parameters.offer_candidates("components", most_rising_counts);
     if (is_count() && components_.number() != std::floor(components_.number())) {
       throw InputError(fmt::format("`components` is {}, which is neither a whole number nor a share below 1",
                                    components_.number()));
@@ -37,6 +38,12 @@ class PrincipalComponents : public Wrapper {
   }
   std::size_t memory(const Shape& shape) const override {
     return Frame::memory(shape, most_components(highest_rank(shape)));
+  }
+
+  // Up to half the rows, which inner folds still span.
+  Value::List candidates(const std::string& /*parameter*/, const Sample& sample) const override {
+    return rising_counts(
+        std::min<std::size_t>(arma::accu(sample.total_squares() > 0), (sample.size() - 1) / 2));
   }
 
   ModelPtr fit(const Sample& sample, const Classifier& rest) const override {
@@ -79,6 +86,9 @@ class LdaProjection : public Wrapper {
 
   Shape check(const Shape& shape) const override { return components_.check(shape); }
   std::size_t memory(const Shape& shape) const override { return Frame::memory(shape, shape.classes); }
+  Value::List candidates(const std::string& parameter, const Sample& sample) const override {
+    return parameter == "shrinkage" ? Shrinkage::candidates(sample) : Components::candidates(sample);
+  }
 
   ModelPtr fit(const Sample& sample, const Classifier& rest) const override {
     return with_pooled_covariance(sample, shrinkage_,
@@ -122,7 +132,9 @@ class LdaProjection : public Wrapper {
 
 CLEAVE_PLUGIN(registry) {
   using namespace cleave::projections;
-  registry.add<PrincipalComponents>("pca", "Projects on the directions of greatest variance");
-  registry.add<LdaProjection>("lda_projection", "Projects on Fisher's discriminant directions");
+  registry.add<PrincipalComponents>("pca", "Projects on the directions of greatest variance",
+                                    {.weights = true});
+  registry.add<LdaProjection>("lda_projection", "Projects on Fisher's discriminant directions",
+                              {.weights = true});
   add_trace_criteria(registry);
 }

@@ -14,5 +14,6 @@ struct Standardize : cleave::Wrapper {
 }  // namespace
 
 CLEAVE_PLUGIN(registry) {
-  registry.add<Standardize>("standardize", "Gives each feature a mean of 0 and a standard deviation of 1");
+  registry.add<Standardize>("standardize", "Gives each feature a mean of 0 and a standard deviation of 1",
+                            {.weights = true});
 }

@@ -55,6 +55,11 @@ struct RoutePolicy {
   // Some of the features take their scatter from that of all, if they are at least this share of them.
   double least_selected_share = 0.5;
 
+  // A dense map's scatter comes from the rows if terms cancel, and leave less than this share of it.
+  double least_uncancelled_share = 1e-8;
+  // Reducing a matrix once for a path of penalties costs about as much as factoring it this many times.
+  std::size_t fewest_path_shifts = 8;
+
   // Threads are worth waking for this many operations.
   double parallel_operations = 1e7;
 
@@ -74,7 +79,8 @@ const RoutePolicy& route_policy();
 void set_route_policy(const RoutePolicy& policy);
 
 enum class Route : std::uint8_t {
-  rows_multiplied,  // counts rows; the others count uses
+  rows_multiplied,  // these two count rows, and the others count uses
+  rows_probed,
   one_pass,
   single_precision,
   merged_scatter,
@@ -87,8 +93,9 @@ enum class Route : std::uint8_t {
   gram,
   shared_gram,
   known_coordinates,
-  singular_basis,
-  second_pass,
+  qr_basis,
+  root_of_rows,
+  shifted_path,
   closed_form,
 };
 

@@ -12,8 +12,6 @@ extern "C" void dlauum_(const char* triangle, const int* side, double* matrix, c
 namespace cleave::detail {
 namespace {
 
-int blas_size(std::size_t size) { return static_cast<int>(size); }
-
 void solve_triangle(const arma::mat& lower, arma::mat& right, CBLAS_TRANSPOSE transpose) {
   if (right.is_empty()) return;
   const int side = blas_size(right.n_rows);
@@ -105,6 +103,14 @@ arma::mat transposed_square(const arma::mat& lower) {
   add_outer_products(square, below.memptr(), below.n_cols);
   mirror_lower(square);
   return square;
+}
+
+void invert_lower(arma::mat& lower) {
+  char triangle = 'L';
+  char unit = 'N';
+  arma::blas_int side = blas_size(lower.n_rows);
+  arma::blas_int info = 0;
+  arma::lapack::trtri(&triangle, &unit, &side, lower.memptr(), &side, &info);
 }
 
 void solve_lower(const arma::mat& lower, arma::mat& right) { solve_triangle(lower, right, CblasNoTrans); }

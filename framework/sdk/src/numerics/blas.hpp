@@ -8,6 +8,8 @@
 
 namespace cleave::detail {
 
+inline int blas_size(std::size_t size) { return static_cast<int>(size); }
+
 // Adds weight * C C' to the lower triangle of `sum`, where C is sum.n_rows x count.
 void add_outer_products(arma::mat& sum, const double* columns, std::size_t count, double weight = 1);
 // The same in single precision, replacing the lower triangle of the side x side `sum`.
@@ -33,6 +35,9 @@ PivotedFactor factor_pivoted(arma::mat matrix, double tolerance);
 
 // L' L, for a matrix that is zero above its diagonal. It takes a third of the work of a full product.
 arma::mat transposed_square(const arma::mat& lower);
+
+// Replaces the lower triangle by its inverse.
+void invert_lower(arma::mat& lower);
 
 // Replaces `right` by L^-1 right or L'^-1 right, where L is the leading square of `lower`.
 void solve_lower(const arma::mat& lower, arma::mat& right);

@@ -1,5 +1,5 @@
-#include <cleave/covariance.hpp>
 #include <cleave/errors.hpp>
+#include <cleave/priors.hpp>
 
 #include <fmt/format.h>
 

@@ -1,6 +1,7 @@
 #include "sample/basis.hpp"
 
 #include "numerics/blas.hpp"
+#include "numerics/conditioning.hpp"
 #include "numerics/loops.hpp"
 
 #include <cleave/random.hpp>
@@ -129,31 +130,43 @@ class GramBasis : public Basis {
   std::vector<RowId> pivoted_;
 };
 
-// From the singular vectors of the rows: several times slower, but right for features of any scales.
-class SingularBasis : public Basis {
+// From a QR factorisation of the Gram matrix's rows, which folds share as they do their products: slower,
+// but right for features of any scales. Each training set takes its own span within those coordinates.
+class QrBasis : public Basis {
  public:
-  explicit SingularBasis(ViewPtr view) : Basis(std::move(view)) {
-    note_route(Route::singular_basis);
-    arma::mat centred = rows().source()->block(rows().rows());
-    centred.each_col() -= mean();
-    // A mean far from zero is rounded, and what is left of it would pass for one more direction.
-    centred.each_col() -= arma::vec(centred * rows().weights() / rows().total_weight());
-    const arma::uvec constant = arma::find(rows().totals().squares == 0);
-    centred.rows(constant).zeros();
-    arma::vec sizes;
-    arma::mat unused;
-    if (!arma::svd_econ(basis_, sizes, unused, centred))
-      throw std::runtime_error("the rows' singular values did not converge");
-    const std::size_t spanned = std::min(arma::accu(sizes > 1e-13 * sizes[0]), centred.n_cols - 1);
+  QrBasis(ViewPtr view, std::shared_ptr<const Gram> gram) : Basis(std::move(view)), gram_(std::move(gram)) {
+    note_route(Route::qr_basis);
+    arma::mat centred = gram_->reflections().coordinates(gram_->positions(rows().rows()).value());
+    centre_ = centred * rows().weights() / rows().total_weight();
+    centred.each_col() -= centre_;
+    arma::mat upper;
+    arma::uvec order;
+    if (!arma::qr(basis_, upper, order, centred, "vector"))
+      throw std::runtime_error("the rows cannot be factored");
+    const std::size_t spanned = std::min(
+        arma::accu(arma::abs(upper.diag()) > least_real_spread * std::abs(upper[0])), centred.n_cols - 1);
     basis_.resize(basis_.n_rows, spanned);
-    basis_.rows(constant).zeros();
     set_coordinates(basis_.t() * centred, rows().rows());
     basis_.resize(basis_.n_rows, rank());
   }
 
-  arma::mat lift(const arma::mat& directions) const override { return basis_ * directions; }
+  arma::mat lift(const arma::mat& directions) const override {
+    arma::mat lifted = gram_->reflections().lift(basis_ * directions);
+    lifted.rows(arma::find(rows().totals().squares == 0)).zeros();
+    return lifted;
+  }
+
+  std::optional<arma::mat> known_coordinates(const Source& source,
+                                             std::span<const RowId> others) const override {
+    const std::optional<arma::uvec> positions =
+        &source == &gram_->source() ? gram_->positions(others) : std::nullopt;
+    if (!positions) return std::nullopt;
+    return arma::mat(basis_.t() * (gram_->reflections().coordinates(*positions).each_col() - centre_));
+  }
 
  private:
+  std::shared_ptr<const Gram> gram_;
+  arma::vec centre_;
   arma::mat basis_;
 };
 
@@ -171,9 +184,11 @@ std::shared_ptr<const Basis> span_basis(const ViewPtr& rows) {
   if (!centred.is_accurate) centred = CentredProducts(rows->own_gram(), *rows);
   if (!centred.products.is_finite())
     throw std::runtime_error("the features are too large: their squares overflow");
+  const std::shared_ptr<const Gram> gram = centred.gram;
   auto basis = std::make_shared<const GramBasis>(rows, std::move(centred));
   if (basis->spans_all_rows()) return basis;
-  return std::make_shared<const SingularBasis>(rows);
+  return std::make_shared<const QrBasis>(
+      rows, gram->source().features() == rows->features() ? gram : rows->own_gram());
 }
 
 }  // namespace cleave::detail

@@ -48,8 +48,20 @@ class MappedView : public View {
   }
   arma::mat compute_scatter(ClassId k) const override {
     if (!maps_scatter()) return View::compute_scatter(k);
+    const arma::mat& before = parent_->scatter(k);
+    arma::mat mapped = map_->map_scatter(before);
+    if (map_->kind() == Affine::Kind::dense) {
+      const arma::vec uncancelled = arma::square(map_->weights()).t() * before.diag();
+      if (arma::any(mapped.diag() < route_policy().least_uncancelled_share * uncancelled))
+        return View::compute_scatter(k);
+    }
     note_route(Route::mapped_scatter);
-    return map_->map_scatter(parent_->scatter(k));
+    return mapped;
+  }
+
+  arma::mat compute_root(ClassId k) const override {
+    if (!is_diagonal()) return View::compute_root(k);
+    return parent_->root(k).each_row() % map_->weights().t();
   }
 
   ViewPtr parent_;

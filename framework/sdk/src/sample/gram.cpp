@@ -54,14 +54,14 @@ Gram::Gram(SourcePtr source, std::vector<RowId> rows) : source_(std::move(source
   // Any point among the rows serves as the centre, since each training set centres the products again.
   std::vector<RowId> few;
   for (std::size_t i = 0; i < rows_.size(); i += rows_.size() / 8 + 1) few.push_back(rows_[i]);
-  const arma::mat mean = summarize(*source_, few, {}).means;
+  centre_ = summarize(*source_, few, {}).means;
 
   // Two blocks of at most 64 MB at a time: all the rows at once could be a huge expansion.
   const std::size_t most = std::clamp<std::size_t>((1U << 23U) / source_->features(), 1, 1024);
   const std::size_t blocks = (rows_.size() + most - 1) / most;
   const auto begin = [&](std::size_t i) { return rows_.size() * i / blocks; };
   const auto load = [&](std::size_t i) {
-    return centred_block(*source_, std::span(rows_).subspan(begin(i), begin(i + 1) - begin(i)), mean);
+    return centred_block(*source_, std::span(rows_).subspan(begin(i), begin(i + 1) - begin(i)), centre_);
   };
   products_.set_size(rows_.size(), rows_.size());
   for (std::size_t i = 0; i < blocks; ++i) {
@@ -72,6 +72,10 @@ Gram::Gram(SourcePtr source, std::vector<RowId> rows) : source_(std::move(source
     }
   }
   mirror_lower(products_);
+}
+
+const Reflections& Gram::reflections() const {
+  return reflections_.get([this] { return Reflections(centred_block(*source_, rows_, centre_)); });
 }
 
 std::optional<arma::uvec> Gram::positions(std::span<const RowId> rows) const {

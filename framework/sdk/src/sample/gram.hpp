@@ -1,6 +1,9 @@
 #pragma once
 
+#include "numerics/qr.hpp"
 #include "sample/source.hpp"
+
+#include <cleave/lazy.hpp>
 
 #include <optional>
 #include <vector>
@@ -16,11 +19,15 @@ class Gram {
   const arma::mat& products() const { return products_; }
   // Where each row is in products(), if all are there.
   std::optional<arma::uvec> positions(std::span<const RowId> rows) const;
+  // The same centred rows as Q R, for when their products have lost too many digits. Made on first use.
+  const Reflections& reflections() const;
 
  private:
   SourcePtr source_;
   std::vector<RowId> rows_;  // rising
+  arma::mat centre_;
   arma::mat products_;
+  Lazy<Reflections> reflections_;
 };
 
 // Throws Infeasible if a square matrix of this side is past the limit. `what` counts the side.

@@ -3,16 +3,20 @@
 namespace cleave::detail {
 
 Lineage Lineage::selected(const std::vector<std::uint32_t>& columns) const {
-  return {protocol, text_values ? text_values->among(columns) : nullptr, [names = feature_names, columns] {
+  return {protocol, text_values ? text_values->among(columns) : nullptr,
+          [names = feature_names, columns] {
             const std::vector<std::string> all = names();
             std::vector<std::string> kept(columns.size());
             for (std::size_t j = 0; j < kept.size(); ++j) kept[j] = all[columns[j]];
             return kept;
-          }};
+          },
+          dependencies, Hasher().add(features_key).add_array(columns).digest()};
 }
 
 Lineage Lineage::expanded(const FeatureMapPtr& map) const {
-  return {protocol, nullptr, [names = feature_names, map] { return map->names(names()); }};
+  const std::optional<std::string> identity = map->identity();
+  return {protocol, nullptr, [names = feature_names, map] { return map->names(names()); },
+          identity ? dependencies : nullptr, Hasher().add(features_key).add(identity.value_or("")).digest()};
 }
 
 Lineage Lineage::mixed(std::size_t outputs) const {

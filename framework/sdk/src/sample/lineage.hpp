@@ -3,6 +3,7 @@
 #include "sample/text_values.hpp"
 
 #include <cleave/feature_map.hpp>
+#include <cleave/hash.hpp>
 
 #include <functional>
 #include <string>
@@ -12,6 +13,12 @@ class Protocol;
 }
 
 namespace cleave::detail {
+
+// Whether some features have a number of exact dependencies over all of a table's rows.
+struct KnownDependencies {
+  std::size_t table_rows = 0;
+  LazyMap<Hash, bool> confirmed;
+};
 
 // What a sample hands down, beside its numbers, to those that are made from it.
 struct Lineage {
@@ -24,6 +31,10 @@ struct Lineage {
   std::shared_ptr<const Protocol> protocol{};
   std::shared_ptr<const TextValues> text_values{};  // null if no feature is one
   NamesFn feature_names{};
+  // The key is the same in all splits for the same features, however each rescales them. Null if it cannot
+  // be.
+  std::shared_ptr<const KnownDependencies> dependencies{};
+  Hash features_key{};
 };
 
 // x1, x2 and so on.

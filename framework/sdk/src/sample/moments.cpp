@@ -2,6 +2,7 @@
 
 #include "numerics/blas.hpp"
 #include "numerics/loops.hpp"
+#include "numerics/qr.hpp"
 
 #include <cleave/parallel.hpp>
 #include <cleave/routes.hpp>
@@ -88,18 +89,25 @@ CLEAVE_VECTORIZED void centre_in_place(double* __restrict row, const double* __r
   for (std::size_t j = 0; j < size; ++j) row[j] = scale * (row[j] - centre[j]);
 }
 
-arma::mat scatter_chunk(const Source& source, std::span<const RowId> rows, const Labelling& labelling,
-                        const arma::mat& centres) {
-  const std::size_t size = source.features();
-  arma::mat scatter(size, size, arma::fill::zeros);
+// Calls visit(block) on rows less their centres, each times the root of its weight.
+template <class Visit>
+void visit_residuals(const Source& source, std::span<const RowId> rows, const Labelling& labelling,
+                     const arma::mat& centres, const Visit& visit) {
   visit_blocks(source, rows, product_rows, [&](arma::mat& block, std::size_t first) {
     for (std::size_t i = 0; i < block.n_cols; ++i) {
       const RowId row = rows[first + i];
       const double scale = labelling.is_weighted() ? std::sqrt(labelling.weight(row)) : 1;
-      centre_in_place(block.colptr(i), centres.colptr(labelling(row)), scale, size);
+      centre_in_place(block.colptr(i), centres.colptr(labelling(row)), scale, block.n_rows);
     }
-    add_outer_products(scatter, block.memptr(), block.n_cols);
+    visit(block);
   });
+}
+
+arma::mat scatter_chunk(const Source& source, std::span<const RowId> rows, const Labelling& labelling,
+                        const arma::mat& centres) {
+  arma::mat scatter(source.features(), source.features(), arma::fill::zeros);
+  visit_residuals(source, rows, labelling, centres,
+                  [&](const arma::mat& block) { add_outer_products(scatter, block.memptr(), block.n_cols); });
   return scatter;
 }
 
@@ -222,6 +230,13 @@ arma::mat lower_scatter(const Source& source, std::span<const RowId> rows, const
     add_outer_products(scatter, shifts.memptr(), shifts.n_cols, -1);
   }
   return scatter;
+}
+
+void add_rows_to_root(arma::mat& root, const Source& source, std::span<const RowId> rows,
+                      const Labelling& labelling, const arma::mat& centres) {
+  note_route(Route::rows_multiplied, rows.size());
+  visit_residuals(source, rows, labelling, centres,
+                  [&](const arma::mat& block) { extend_root(root, block.t()); });
 }
 
 bool suits_one_pass(const Source& source, std::size_t rows, const Labelling& labelling) {

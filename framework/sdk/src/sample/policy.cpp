@@ -9,22 +9,12 @@
 namespace cleave {
 namespace {
 
-constexpr std::array route_names{"rows_multiplied",
-                                 "one_pass",
-                                 "single_precision",
-                                 "merged_scatter",
-                                 "mapped_scatter",
-                                 "selected_scatter",
-                                 "class_scatters",
-                                 "shared_expansion",
-                                 "rescaled_expansion",
-                                 "flagged_gaps",
-                                 "gram",
-                                 "shared_gram",
-                                 "known_coordinates",
-                                 "singular_basis",
-                                 "second_pass",
-                                 "closed_form"};
+constexpr std::array route_names{"rows_multiplied",    "rows_probed",       "one_pass",
+                                 "single_precision",   "merged_scatter",    "mapped_scatter",
+                                 "selected_scatter",   "class_scatters",    "shared_expansion",
+                                 "rescaled_expansion", "flagged_gaps",      "gram",
+                                 "shared_gram",        "known_coordinates", "qr_basis",
+                                 "root_of_rows",       "shifted_path",      "closed_form"};
 static_assert(route_names.size() == static_cast<std::size_t>(Route::closed_form) + 1);
 
 struct RouteTally {

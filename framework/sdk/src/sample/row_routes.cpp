@@ -40,6 +40,8 @@ class FoldView : public View {
     return scatter;
   }
 
+  arma::mat compute_root(ClassId k) const override { return rows_->merged_root(*source(), k); }
+
   std::shared_ptr<const Origin> origin_;
   RowSetPtr rows_;
 };

@@ -1,5 +1,7 @@
 #include "sample/row_set.hpp"
 
+#include "numerics/qr.hpp"
+
 #include <cleave/parallel.hpp>
 #include <cleave/routes.hpp>
 
@@ -146,6 +148,22 @@ arma::mat RowSet::merged_scatter(const Source& source, ClassId k) const {
     add_shifts(child->summary(source));
   }
   return sum.finish();
+}
+
+arma::mat RowSet::merged_root(const Source& source, ClassId k) const {
+  const Pieces parts = pieces(source, k);
+  const arma::mat& means = summary(source).means;
+  arma::mat root(source.features(), source.features(), arma::fill::zeros);
+  add_rows_to_root(root, source, parts.loose, labelling_, means);
+  for (const RowSet* child : parts.large) {
+    const Summary& part = child->summary(source);
+    arma::mat shifts = part.means - means;
+    shifts.each_row() %= arma::sqrt(part.counts).t();
+    if (k != no_class) shifts = arma::mat(shifts.col(k));
+    const arma::mat& kept = child->roots_[{&source, k}].get([&] { return child->merged_root(source, k); });
+    extend_root(root, arma::join_cols(kept, shifts.t()));
+  }
+  return root;
 }
 
 }  // namespace cleave::detail

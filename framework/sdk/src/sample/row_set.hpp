@@ -28,6 +28,8 @@ class RowSet {
   const Summary& summary(const Source& source) const;
   // The lower triangle of class k's scatter, or of the pooled scatter for no_class. It is not kept.
   arma::mat merged_scatter(const Source& source, ClassId k) const;
+  // An upper triangle R with R'R = that scatter, not kept either.
+  arma::mat merged_root(const Source& source, ClassId k) const;
 
  private:
   // Moments would take more room than the rows of a small child, so those rows are read instead.
@@ -55,6 +57,7 @@ class RowSet {
   Lazy<std::vector<RowId>> rows_;
   LazyMap<const Source*, Summaries> summaries_;
   LazyMap<std::pair<const Source*, ClassId>, arma::mat> scatters_;
+  LazyMap<std::pair<const Source*, ClassId>, arma::mat> roots_;
 };
 
 }  // namespace cleave::detail

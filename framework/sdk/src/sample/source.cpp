@@ -40,6 +40,7 @@ class SelectedSource : public Source {
     parent_->gather_columns(rows, columns_, out);
   }
   bool has_small_integers() const override { return parent_->has_small_integers(); }
+  arma::vec zero() const override { return parent_->zero()(arma::conv_to<arma::uvec>::from(columns_)); }
 
   void gather_columns(std::span<const RowId> rows, std::span<const std::uint32_t> columns,
                       double* out) const override {
@@ -58,6 +59,8 @@ class ScaledSource : public Source {
  public:
   ScaledSource(SourcePtr parent, std::shared_ptr<const Affine> map)
       : Source(map->outputs()), parent_(std::move(parent)), map_(std::move(map)) {}
+
+  arma::vec zero() const override { return map_->apply(parent_->zero()); }
 
   void gather(std::span<const RowId> rows, double* out) const override {
     const std::size_t step = std::max<std::size_t>(16, 4096 / features());

@@ -20,6 +20,8 @@ class Source {
   std::size_t features() const { return features_; }
   virtual void gather(std::span<const RowId> rows, double* out) const = 0;
   virtual bool has_small_integers() const { return false; }
+  // Where the numbers were 0 before they were centred.
+  virtual arma::vec zero() const { return arma::zeros(features_); }
   // As gather, but only these features. By default it reads them all.
   virtual void gather_columns(std::span<const RowId> rows, std::span<const std::uint32_t> columns,
                               double* out) const;

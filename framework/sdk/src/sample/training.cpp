@@ -33,6 +33,11 @@ detail::Population table_population(const Table& table, bool reuse) {
     all.lineage.feature_names =
         [names = std::make_shared<const std::vector<std::string>>(table.feature_names)] { return *names; };
   }
+  if (reuse) {
+    auto dependencies = std::make_shared<detail::KnownDependencies>();
+    dependencies->table_rows = table.values.rows();
+    all.lineage.dependencies = std::move(dependencies);
+  }
   all.reuse = reuse;
   all.has_missing = table.values.scan().missing > 0;
   return all;

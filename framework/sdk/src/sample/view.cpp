@@ -16,6 +16,14 @@ View::View(SourcePtr source, Classes classes, bool reuse, RowsFn rows)
   if (features() == 0) throw std::invalid_argument("a sample needs at least one feature");
 }
 
+std::vector<RowId> View::rows_of_class(ClassId k) const {
+  if (k == no_class) return rows();
+  std::vector<RowId> members;
+  std::ranges::copy_if(rows(), std::back_inserter(members),
+                       [&](RowId row) { return classes_.labelling(row) == k; });
+  return members;
+}
+
 const std::vector<ClassId>& View::labels() const {
   return labels_.get([this] {
     std::vector<ClassId> labels(size_);
@@ -52,14 +60,22 @@ arma::mat View::compute_scatter(ClassId k) const {
   if (k == no_class) {
     scatter = lower_scatter(*source_, rows(), classes_.labelling, summary());
   } else {
-    std::vector<RowId> members;
-    std::copy_if(rows().begin(), rows().end(), std::back_inserter(members),
-                 [&](RowId row) { return classes_.labelling(row) == k; });
+    const std::vector<RowId> members = rows_of_class(k);
     const Labelling one_class = classes_.labelling.as_one_class();
     scatter = lower_scatter(*source_, members, one_class, summarize(*source_, members, one_class));
   }
   mirror_lower(scatter);
   return scatter;
+}
+
+const arma::mat& View::root(ClassId k) const {
+  return roots_[k].get([&] { return compute_root(k); });
+}
+
+arma::mat View::compute_root(ClassId k) const {
+  arma::mat root(features(), features(), arma::fill::zeros);
+  add_rows_to_root(root, *source_, rows_of_class(k), classes_.labelling, means());
+  return root;
 }
 
 const View::Totals& View::totals() const {

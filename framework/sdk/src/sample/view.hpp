@@ -51,6 +51,7 @@ class View {
   bool is_wide() const { return features() > size(); }
   const std::vector<RowId>& rows() const { return rows_(); }
 
+  std::vector<RowId> rows_of_class(ClassId k) const;  // all for no_class
   const std::vector<ClassId>& labels() const;
   const arma::vec& weights() const;
   virtual const arma::mat& means() const { return summary().means; }
@@ -59,6 +60,9 @@ class View {
   // Class k's scatter, or the pooled scatter for no_class.
   const arma::mat& scatter(ClassId k) const;
   virtual arma::mat compute_scatter(ClassId k) const;  // the same, not kept
+
+  // An upper triangle R with R'R = scatter(k), from the rows, and so with twice the digits.
+  const arma::mat& root(ClassId k) const;
 
   // The moments of all the classes together.
   struct Totals {
@@ -87,6 +91,7 @@ class View {
  protected:
   const Summary& summary() const;
   virtual Summary compute_summary() const;
+  virtual arma::mat compute_root(ClassId k) const;
 
  private:
   SourcePtr source_;
@@ -99,6 +104,7 @@ class View {
   Lazy<Summary> summary_;
   Lazy<Totals> totals_;
   LazyMap<ClassId, arma::mat> scatters_;
+  LazyMap<ClassId, arma::mat> roots_;
   Lazy<std::shared_ptr<const Gram>> gram_;
 };
 
