@@ -40,6 +40,8 @@ class Command {
   virtual ~Command() = default;
   virtual void declare(Arguments& arguments) = 0;
   virtual ExitStatus run() = 0;
+  // Whether main should fit its threads to the CPU quota, to OpenBLAS and to the address space.
+  virtual bool computes_here() const { return true; }
 };
 
 struct CommandEntry {

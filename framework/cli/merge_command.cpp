@@ -1,7 +1,8 @@
 #include "cli/command.hpp"
 #include "output/text.hpp"
-#include "runner/metric_pool.hpp"
+#include "runner/stored_metrics.hpp"
 #include "store/merge.hpp"
+#include "store/reader.hpp"
 
 #include <fmt/core.h>
 
@@ -18,12 +19,27 @@ class MergeCommand : public Command {
 
   ExitStatus run() override {
     const Registry registry = Registry::standard(plugin_folders_);
-    const std::size_t added = merge_databases(sources_, target_, runner::metric_pool(registry));
+    const std::size_t added = merge_databases(sources_, target_, runner::StoredMetrics(registry).pool());
     fmt::print(stderr, "{}: added {}\n", target_.string(), counted(added, "result"));
+    note_mixed_kernels();
     return ExitStatus::done;
   }
 
+  bool computes_here() const override { return false; }
+
  private:
+  void note_mixed_kernels() const {
+    const Reader reader(target_);
+    for (const std::string& experiment : reader.experiments()) {
+      const std::vector<std::string> kernels = reader.blas_kernels(experiment);
+      if (kernels.size() < 2) continue;
+      fmt::print(stderr,
+                 "{}: its results come from different BLAS kernels ({}), which round differently\n"
+                 "  for the results of a single run, give every shard the same OPENBLAS_CORETYPE\n",
+                 visible(experiment), visible(listed(kernels)));
+    }
+  }
+
   std::vector<std::filesystem::path> sources_;
   std::filesystem::path target_;
   std::vector<std::filesystem::path> plugin_folders_;

@@ -24,6 +24,8 @@ class RunCommand : public Command {
     return outcome == RunOutcome::some_failed ? ExitStatus::some_failed : ExitStatus::done;
   }
 
+  bool computes_here() const override { return false; }
+
  private:
   RunOptions options_;
 };

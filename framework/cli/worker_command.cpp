@@ -17,6 +17,8 @@ class WorkerCommand : public Command {
     runner::work(static_cast<int>(socket_), static_cast<int>(board_), static_cast<pid_t>(supervisor_));
   }
 
+  bool computes_here() const override { return false; }  // it learns its threads from the supervisor
+
  private:
   std::size_t socket_ = 0;
   std::size_t board_ = 0;

@@ -8,6 +8,12 @@
 
 namespace cleave::runner {
 
+std::array<int, 2> socket_pair() {
+  std::array<int, 2> ends{};
+  checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
+  return ends;
+}
+
 void Channel::send(const Message& message) {
   const std::string bytes = encode(message);
   const std::uint64_t length = bytes.size();

@@ -3,6 +3,7 @@
 #include "runner/descriptor.hpp"
 #include "runner/messages.hpp"
 
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -10,6 +11,8 @@
 #include <string>
 
 namespace cleave::runner {
+
+std::array<int, 2> socket_pair();
 
 // Messages over one end of a socket pair, each after its length. Only `wait` blocks, so the two ends can
 // send at the same time.

@@ -32,13 +32,13 @@ TextTable dry_run_table(const Ready& ready, const Workload& workload, const Assi
   const std::size_t least = table_memory(plan) + largest;
   const std::size_t budget = MemoryBudget(ready.memory).for_all(assignment.machine_sharers);
   const std::size_t most =
-      std::max(least, std::min(budget, table_memory(plan) + largest * assignment.threads));
+      std::max(least, std::min(budget, table_memory(plan) + largest * ready.threads.count));
   table.notes.push_back(fmt::format("{} to compute, and {} stored. The whole experiment takes {}.",
                                     counted(workload.missing, "result"), workload.stored,
                                     counted(plan.fits, "fit")));
   table.notes.push_back(fmt::format("Estimated memory: at least {}, and up to {} with {}. The budget is {}.",
                                     bytes_text(least), bytes_text(most),
-                                    counted(assignment.threads, "thread"), bytes_text(budget)));
+                                    counted(ready.threads.count, "thread"), bytes_text(budget)));
   if (skipped > 0) {
     table.notes.push_back(
         fmt::format("Skipped: {} that a dataset cannot meet.", counted(skipped, "grid point")));

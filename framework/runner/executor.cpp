@@ -60,11 +60,18 @@ void Executor::accept(Ready ready) {
 
 void Executor::accept(Computed computed) {
   if (!take_sent(computed.place)) return;
-  if (computed.result.status == Result::Status::out_of_memory && !alone_ && assignment_.threads > 1) {
-    suspects_.push_back(computed.place);
-  } else {
-    finished_.push_back(std::move(computed));
+  if (computed.result.status == Result::Status::out_of_memory) return settle_failure(std::move(computed));
+  finished_.push_back(std::move(computed));
+}
+
+void Executor::settle_failure(Computed failed) {
+  if (!alone_) return suspects_.push_back(failed.place);
+  if (sendings_ > 1 && failed.result.status != Result::Status::timeout) {
+    spoiled_ = true;
+    return suspects_.push_front(failed.place);
   }
+  culprits_.emplace(failed.place.dataset, failed.place.method);
+  finished_.push_back(std::move(failed));
 }
 
 bool Executor::take_sent(const Place& place) {
@@ -78,14 +85,15 @@ bool Executor::take_sent(const Place& place) {
 }
 
 void Executor::replace_worker(const std::vector<Place>& overdue) {
-  WorkerProcess::Ending ending = worker_->finish();
+  Result ending = worker_->finish();
   if (!loaded_) {
     throw InputError(
         {assignment_.config_path}, "could not load the plugins and data: " + ending.message,
         "`cleave inspect FILE` tries one data file, and `cleave check-plugin LIBRARY` one plugin");
   }
   if (!overdue.empty()) {
-    ending = {Result::Status::timeout, fmt::format("took longer than the timeout of {} s", *ready_->timeout)};
+    ending = failed_result(Result::Status::timeout,
+                           fmt::format("took longer than the timeout of {} s", *ready_->timeout));
   }
   std::vector<Place> blamed = overdue.empty() ? worker_->board().running() : overdue;
   // With nothing under way, the next result is tried alone, so that every crash brings the end nearer.
@@ -95,21 +103,20 @@ void Executor::replace_worker(const std::vector<Place>& overdue) {
     blamed.push_back({job.first, job.second, methods.front()});
     take_sent(blamed.front());
   }
-  for (const Place& place : blamed) {
-    if (alone_) {
-      finished_.push_back({place, failed_result(ending.status, ending.message)});
-      culprits_.emplace(place.dataset, place.method);
-    } else {
-      suspects_.push_back(place);
-    }
-  }
+  for (const Place& place : blamed) settle_failure({place, ending});
+  start_new_worker();
+}
+
+void Executor::start_new_worker() {
   waiting_.merge(sent_);
   worker_.emplace();
   worker_->channel().send(assignment_);
-  loaded_ = false;
+  loaded_ = spoiled_ = false;
+  sendings_ = 0;
 }
 
 void Executor::feed() {
+  if (spoiled_) start_new_worker();
   if (sent_.empty()) alone_ = false;
   if (!loaded_ || alone_) return;
   if (suspects_.empty()) send_waiting();
@@ -131,7 +138,9 @@ void Executor::send_waiting() {
     sent_[key] = job.methods;
     jobs.push_back(std::move(job));
   }
-  if (!jobs.empty()) worker_->channel().send(std::move(jobs));
+  if (jobs.empty()) return;
+  ++sendings_;
+  worker_->channel().send(std::move(jobs));
 }
 
 void Executor::send_alone(std::deque<Place>& places) {
@@ -140,6 +149,7 @@ void Executor::send_alone(std::deque<Place>& places) {
   places.pop_front();
   sent_[{place.dataset, place.batch}] = {place.method};
   alone_ = true;
+  ++sendings_;
   worker_->channel().send(Jobs{{place.dataset, place.batch, {place.method}}});
 }
 

@@ -14,7 +14,8 @@
 namespace cleave::runner {
 
 // Has a worker compute jobs, and answers for each of their results whatever becomes of the worker. Those
-// under way at a crash or timeout are rerun one at a time, and fail only if they fail alone.
+// under way at a crash or timeout are rerun one at a time, and fail only if they fail alone. A crash or a
+// lack of memory must also recur in a new worker, where no earlier fit has leaked or overwritten anything.
 class Executor {
  public:
   Executor() : worker_(std::in_place) {}
@@ -40,6 +41,8 @@ class Executor {
   void accept(Computed computed);
   bool take_sent(const Place& place);
   void replace_worker(const std::vector<Place>& overdue);
+  void settle_failure(Computed failed);
+  void start_new_worker();
   void feed();
   void send_waiting();
   void send_alone(std::deque<Place>& places);
@@ -51,7 +54,9 @@ class Executor {
 
   Backlog waiting_;
   Backlog sent_;
-  bool alone_ = false;  // whether the one result sent has the worker to itself
+  bool alone_ = false;        // whether the one result sent has the worker to itself
+  std::size_t sendings_ = 0;  // of work to the present worker
+  bool spoiled_ = false;      // whether it ran out of memory after earlier work
   std::deque<Place> suspects_;
   // A method that has failed on a dataset will probably do so again, and would take others' work with it.
   // Its other results run alone, when nothing else is left.

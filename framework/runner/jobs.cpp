@@ -98,4 +98,21 @@ Workload find_workload(const Plan& plan, Shard shard, const Stored& stored) {
   return workload;
 }
 
+void spare_stored_fits(Workload& workload, const Plan& plan,
+                       const std::function<std::vector<std::int64_t>(const SeriesRef&)>& equal_fits) {
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<std::int64_t>> known;
+  for (Job& job : workload.jobs) {
+    std::erase_if(job.methods, [&](std::uint32_t method) {
+      const auto [fits, is_new] = known.try_emplace({job.dataset, method});
+      if (is_new) fits->second = equal_fits({plan, job.dataset, method});
+      const std::int64_t series = fits->second[job.batch];
+      if (series != 0) workload.remeasurings.push_back({{job.dataset, job.batch, method}, series});
+      return series != 0;
+    });
+  }
+  std::erase_if(workload.jobs, [](const Job& job) { return job.methods.empty(); });
+  workload.missing -= workload.remeasurings.size();
+  workload.stored += workload.remeasurings.size();
+}
+
 }  // namespace cleave::runner

@@ -4,6 +4,7 @@
 #include "store/records.hpp"
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
@@ -19,11 +20,18 @@ struct Shard {
 // From "2/8". Throws InputError.
 Shard parse_shard(const std::string& text);
 
+// A result that needs no fit, since another series has stored its predictions.
+struct Remeasuring {
+  Place place;
+  std::int64_t series = 0;
+};
+
 // What a shard has yet to compute, in the plan's order.
 struct Workload {
   Jobs jobs;
-  std::size_t missing = 0;  // results in the jobs
-  std::size_t stored = 0;   // results that need no job
+  std::size_t missing = 0;                // results in the jobs
+  std::size_t stored = 0;                 // results that need no job
+  std::vector<Remeasuring> remeasurings;  // those of them that are stored with other metrics
 };
 
 // For each of a series' batches, whether its result is stored.
@@ -31,5 +39,9 @@ using Stored = std::function<std::vector<bool>(const SeriesRef&)>;
 
 // A result that several names share is counted once. Which shard has a result depends on the plan alone.
 Workload find_workload(const Plan& plan, Shard shard, const Stored& stored);
+
+// Takes out of the jobs the results for which `equal_fits`, as the Writer's, names a series.
+void spare_stored_fits(Workload& workload, const Plan& plan,
+                       const std::function<std::vector<std::int64_t>(const SeriesRef&)>& equal_fits);
 
 }  // namespace cleave::runner

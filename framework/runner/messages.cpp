@@ -46,6 +46,7 @@ void serialize(Archive& archive, Value& value) {
 }
 
 CLEAVE_SEND_FIELDS(Hash, high, low)
+CLEAVE_SEND_FIELDS(Threads, count, why_fewer)
 CLEAVE_SEND_FIELDS(MetricTraits, higher_is_better, needs_scores, ranks_rows, two_classes_only,
                    needs_probabilities, one_sided, form)
 CLEAVE_SEND_FIELDS(Batch, kind, repeat, first, count)
@@ -80,9 +81,12 @@ CLEAVE_SEND_FIELDS(Place, dataset, batch, method)
 CLEAVE_SEND_FIELDS(Job, dataset, batch, methods)
 CLEAVE_SEND_FIELDS(Computed, place, result)
 CLEAVE_SEND_FIELDS(Assignment, config_path, config_text, plugin_folders, reuse, threads, machine_sharers)
-CLEAVE_SEND_FIELDS(Ready, plan, metric_libraries, timeout, memory, blas_kernel, libraries)
-CLEAVE_SEND_FIELDS(Greeting, digest, threads, host, blas_kernel)
+CLEAVE_SEND_FIELDS(Ready, plan, metric_libraries, timeout, memory, blas_kernel, libraries, threads)
+CLEAVE_SEND_FIELDS(Greeting, digest, threads, host, blas_kernel, options)
 CLEAVE_SEND_FIELDS(Refusal, message)
+
+template <class Archive>
+void serialize(Archive& /*archive*/, Farewell& /*sent*/) {}
 
 std::string encode(const Message& message) {
   std::ostringstream bytes;

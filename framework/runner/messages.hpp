@@ -3,6 +3,8 @@
 #include "engine/plan.hpp"
 #include "store/packed_result.hpp"
 
+#include <cleave/threads.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -51,6 +53,7 @@ struct Ready {
   std::optional<std::size_t> memory;  // the config's budget
   std::string blas_kernel;
   std::string libraries;
+  Threads threads;
 };
 
 // A rank's first message to rank 0.
@@ -59,7 +62,11 @@ struct Greeting {
   std::size_t threads = 1;
   std::string host;
   std::string blas_kernel;
+  std::string options;  // those that must be the same on every rank
 };
+
+// Between ranks: the run is interrupted, and the sender has no more results or work to send.
+struct Farewell {};
 
 // The sender cannot go on, for a reason that the user can mend.
 struct Refusal {
@@ -70,7 +77,7 @@ struct Refusal {
 using Jobs = std::vector<Job>;
 using Results = std::vector<Computed>;
 
-using Message = std::variant<Assignment, Ready, Greeting, Refusal, Jobs, Results>;
+using Message = std::variant<Assignment, Ready, Greeting, Refusal, Farewell, Jobs, Results>;
 
 std::string encode(const Message& message);
 Message decode(std::string bytes);  // throws if they are malformed

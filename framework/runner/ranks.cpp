@@ -18,6 +18,9 @@ namespace {
 
 // MPI offers nothing to sleep on: its blocking calls spin, on a core that the worker needs.
 constexpr std::chrono::milliseconds mail_interval{2};
+// mpirun kills every rank a second after it has told them to stop, or as soon as one of them has ended.
+constexpr std::chrono::milliseconds longest_farewell{150};
+constexpr std::chrono::seconds longest_last_commit{30};
 
 Message open_letter(Cluster::Letter letter) {
   Message message = decode(std::move(letter.bytes));
@@ -27,21 +30,40 @@ Message open_letter(Cluster::Letter letter) {
   return message;
 }
 
+bool is_dismissal(const Message& message) {
+  const auto* jobs = std::get_if<Jobs>(&message);
+  return jobs != nullptr && jobs->empty();
+}
+
 // Whether the rank was dismissed.
-bool compute_for_rank_0(Cluster& cluster, Executor& executor, const Assignment& assignment) {
+bool compute_for_rank_0(Cluster& cluster, Executor& executor, const Assignment& assignment,
+                        const std::string& options) {
   const std::optional<Ready>& ready = executor.start(assignment);
   if (!ready) return false;
-  cluster.send(0, encode(Greeting{ready->plan.digest, assignment.threads, host_name(), ready->blas_kernel}));
+  cluster.send(0, encode(greeting_of(*ready, options)));
   while (!is_interrupted()) {
     if (Results results = executor.collect(mail_interval); !results.empty())
       cluster.send(0, encode(std::move(results)));
     while (std::optional<Cluster::Letter> letter = cluster.receive()) {
-      const Jobs jobs = std::get<Jobs>(decode(std::move(letter->bytes)));
-      if (jobs.empty()) return true;
-      executor.submit(jobs);
+      const Message message = decode(std::move(letter->bytes));
+      if (is_dismissal(message)) return true;
+      std::holds_alternative<Farewell>(message) ? interrupt() : executor.submit(std::get<Jobs>(message));
     }
   }
   return false;
+}
+
+// Ending now would have mpirun kill rank 0 in the middle of its last commit.
+void await_dismissal(Cluster& cluster) {
+  for (const auto end = Clock::now() + longest_last_commit; Clock::now() < end;) {
+    std::optional<Cluster::Letter> letter = cluster.receive();
+    if (letter && is_dismissal(decode(std::move(letter->bytes)))) return;
+    if (!letter) std::this_thread::sleep_for(mail_interval);
+  }
+}
+
+void tell_other_ranks(Cluster& cluster, const Message& message) {
+  for (std::size_t rank = 1; rank < cluster.layout().ranks; ++rank) cluster.send(rank, encode(message));
 }
 
 }  // namespace
@@ -60,10 +82,10 @@ Cluster* join_cluster() {
   return reinterpret_cast<JoinCluster*>(entry)();
 }
 
-std::string host_name() {
-  std::array<char, 256> name{};
-  gethostname(name.data(), name.size() - 1);
-  return name.data();
+Greeting greeting_of(const Ready& ready, const std::string& options) {
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  return {ready.plan.digest, ready.threads.count, host.data(), ready.blas_kernel, options};
 }
 
 std::optional<std::vector<Greeting>> meet_ranks(Cluster& cluster, const Plan& plan, Greeting own) {
@@ -77,8 +99,20 @@ std::optional<std::vector<Greeting>> meet_ranks(Cluster& cluster, const Plan& pl
       continue;
     }
     const std::size_t rank = letter->rank;
-    ranks[rank] = std::get<Greeting>(open_letter(std::move(*letter)));
+    Message message = open_letter(std::move(*letter));
+    if (std::holds_alternative<Farewell>(message)) {
+      interrupt();
+      continue;
+    }
+    ranks[rank] = std::get<Greeting>(std::move(message));
     ++met;
+    if (ranks[rank].options != ranks.front().options) {
+      throw InputError({"cleave run"},
+                       fmt::format("rank {} was given `{}`, and rank 0 `{}`", rank, ranks[rank].options,
+                                   ranks.front().options),
+                       "the ranks of one mpirun share the work and the database by themselves: give them the "
+                       "same options");
+    }
     if (ranks[rank].digest != plan.digest) {
       throw InputError({plan.config_path},
                        fmt::format("rank {} on {} has another plan than rank 0", rank, ranks[rank].host),
@@ -96,31 +130,46 @@ void lead_ranks(Cluster& cluster, const std::vector<Greeting>& ranks, Executor& 
   Dispatcher dispatcher(plan, std::move(jobs), threads);
   const auto settle = [&](std::size_t rank, Results results) {
     for (const Computed& computed : results) dispatcher.finished(rank, computed);
-    if (Jobs next = dispatcher.next_for(rank); !next.empty()) {
+    if (Jobs next = is_interrupted() ? Jobs() : dispatcher.next_for(rank); !next.empty()) {
       rank == 0 ? executor.submit(next) : cluster.send(rank, encode(std::move(next)));
     }
     recorder.add(std::move(results));
   };
   for (std::size_t rank = 0; rank < ranks.size(); ++rank) settle(rank, {});
-  while (!recorder.is_complete() && !is_interrupted()) {
+  std::size_t farewells = 0;
+  const auto exchange_mail = [&] {
     settle(0, executor.collect(mail_interval));
     while (std::optional<Cluster::Letter> letter = cluster.receive()) {
       const std::size_t rank = letter->rank;
-      settle(rank, std::get<Results>(open_letter(std::move(*letter))));
+      Message message = open_letter(std::move(*letter));
+      if (auto* results = std::get_if<Results>(&message)) {
+        settle(rank, std::move(*results));
+      } else {
+        ++farewells;
+        interrupt();
+      }
     }
-  }
+  };
+  while (!recorder.is_complete() && !is_interrupted()) exchange_mail();
+  if (!is_interrupted()) return;
+  tell_other_ranks(cluster, Farewell());
+  for (const auto end = Clock::now() + longest_farewell; farewells + 1 < ranks.size() && Clock::now() < end;)
+    exchange_mail();
 }
 
 void dismiss_ranks(Cluster& cluster) {
-  for (std::size_t rank = 1; rank < cluster.layout().ranks; ++rank) cluster.send(rank, encode(Jobs()));
-  cluster.leave();
+  tell_other_ranks(cluster, Jobs());
+  if (!is_interrupted()) cluster.leave();
 }
 
-void follow_rank_0(Cluster& cluster, Executor& executor, const Assignment& assignment) {
+void follow_rank_0(Cluster& cluster, Executor& executor, const Assignment& assignment,
+                   const std::string& options) {
   try {
-    if (!compute_for_rank_0(cluster, executor, assignment)) return;
+    const bool dismissed = compute_for_rank_0(cluster, executor, assignment, options);
     executor.stop();
-    cluster.leave();
+    if (dismissed) return is_interrupted() ? void() : cluster.leave();
+    cluster.send(0, encode(Farewell()));
+    await_dismissal(cluster);
   } catch (const InputError& error) {
     // Rank 0 prints it, once for all ranks, and ends the job.
     cluster.send(0, encode(Refusal{error.what()}));

@@ -1,7 +1,5 @@
 #include "runner/recorder.hpp"
 
-#include "runner/metric_pool.hpp"
-
 #include <fcntl.h>
 
 #include <cstdio>
@@ -34,19 +32,19 @@ Recorder::Recorder(Writer& writer, const Ready& ready, const Workload& workload,
                    Clock::time_point began)
     : writer_(writer),
       plan_(ready.plan),
-      missing_(workload.missing),
+      awaited_(workload.missing + workload.remeasurings.size()),
       record_(std::move(record)),
       progress_(ready.plan, workload.jobs),
-      pool_(metric_pool(metrics_)),
       began_(began),
       next_commit_(computing_since_ + first_commit_delay) {
-  record_.reused = workload.stored;
-  for (const std::string& library : ready.metric_libraries) metrics_.load(library);
+  record_.reused = workload.stored - workload.remeasurings.size();
+  for (const std::string& library : ready.metric_libraries) registry_.load(library);
 }
 
 void Recorder::add(Results results) {
   for (Computed& computed : results) {
     progress_.count(computed);
+    --awaited_;
     ++record_.computed;
     if (is_failure(computed.result.status)) ++record_.failed;
     const Place& place = computed.place;
@@ -54,6 +52,24 @@ void Recorder::add(Results results) {
     has_news_ = true;
   }
   progress_.show(seconds_since(computing_since_));
+  commit_if_due();
+}
+
+void Recorder::remeasure(const Remeasuring& remeasuring) {
+  const Place& place = remeasuring.place;
+  const PlannedDataset& dataset = plan_.datasets[place.dataset];
+  StoredResult stored = writer_.read(remeasuring.series, dataset, dataset.batches[place.batch]);
+  Result result = metrics_.measured_anew(plan_, dataset, std::move(stored.result));
+  const bool failed = is_failure(result.status);
+  --awaited_;
+  ++(failed ? record_.computed : record_.reused);
+  if (failed) ++record_.failed;
+  writer_.add(place.dataset, place.method, place.batch, std::move(result), failed ? 0 : stored.run);
+  has_news_ = true;
+  commit_if_due();
+}
+
+void Recorder::commit_if_due() {
   const bool due = Clock::now() >= next_commit_ || writer_.pending_bytes() > most_pending_bytes;
   if (has_news_ && due && !is_complete()) commit();
 }
@@ -68,7 +84,8 @@ const RunRecord& Recorder::finish() {
 
 void Recorder::commit() {
   record_.seconds = seconds_since(began_);
-  writer_.commit(plan_, record_, pool_);
+  writer_.commit(plan_, record_, metrics_.pool());
+  record_.experiment = writer_.experiment();
   has_news_ = false;
   next_commit_ = Clock::now() + commit_interval;
 }

@@ -5,6 +5,7 @@
 #include "runner/jobs.hpp"
 #include "runner/messages.hpp"
 #include "runner/progress.hpp"
+#include "runner/stored_metrics.hpp"
 #include "store/writer.hpp"
 
 #include <chrono>
@@ -34,22 +35,24 @@ class Recorder {
 
   // To be called often, with or without results.
   void add(Results results);
-  bool is_complete() const { return record_.computed == missing_; }
+  void remeasure(const Remeasuring& remeasuring);
+  bool is_complete() const { return awaited_ == 0; }
 
   // The last commit.
   const RunRecord& finish();
 
  private:
+  void commit_if_due();
   void commit();
 
   Writer& writer_;
   const Plan& plan_;
-  std::size_t missing_;
+  std::size_t awaited_;  // results
   RunRecord record_;
   Progress progress_;
   std::optional<DivertedOutput> diverted_{std::in_place};
-  Registry metrics_;
-  Pool pool_;
+  Registry registry_;
+  StoredMetrics metrics_{registry_};
   Clock::time_point began_;
   Clock::time_point computing_since_ = Clock::now();
   Clock::time_point next_commit_;

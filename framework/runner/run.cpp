@@ -11,7 +11,6 @@
 #include "store/reader.hpp"
 
 #include <fmt/core.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <array>
@@ -29,15 +28,21 @@ constexpr std::chrono::milliseconds watch_interval{50};
 void tell(const std::string& line) { std::cerr << line + '\n'; }
 
 Assignment assignment_of(const RunOptions& options, const Cluster::Layout& layout) {
-  cpu_set_t cores{};
-  sched_getaffinity(0, sizeof cores, &cores);
-  const std::size_t share = static_cast<std::size_t>(CPU_COUNT(&cores)) / layout.core_sharers;
+  const std::size_t share =
+      std::min(allowed_cores() / layout.core_sharers, core_quota() / layout.machine_sharers);
   return {options.config.string(),
           std::nullopt,
           {options.plugin_folders.begin(), options.plugin_folders.end()},
           !options.no_reuse,
           std::clamp<std::size_t>(options.threads > 0 ? options.threads : share, 1, max_threads),
           layout.machine_sharers};
+}
+
+// What only rank 0 acts on.
+std::string options_text(const RunOptions& options) {
+  return fmt::format("--db {}{}{}", options.database.lexically_normal().string(),
+                     options.shard.empty() ? "" : " --shard " + options.shard,
+                     options.dry_run ? " --dry-run" : "");
 }
 
 // Results in hand are worth any wait, unless the user says otherwise.
@@ -77,12 +82,15 @@ class Supervisor {
     const std::optional<Ready>& ready = executor.start(assignment);
     if (!ready) return interrupted_early();
     const Plan& plan = ready->plan;
-    const Greeting own{plan.digest, assignment.threads, host_name(), ready->blas_kernel};
+    const Greeting own = greeting_of(*ready, options_text(options_));
     const auto ranks = cluster != nullptr ? meet_ranks(*cluster, plan, own) : std::vector{own};
     if (!ranks) return interrupted_early();
+    if (!ready->threads.why_fewer.empty())
+      tell(fmt::format("using {}: {}", counted(ready->threads.count, "thread"), ready->threads.why_fewer));
     print_notes(plan);
     Workload workload =
         find_workload(plan, shard_, [&](const SeriesRef& series) { return writer.stored(series); });
+    spare_stored_fits(workload, plan, [&](const SeriesRef& series) { return writer.equal_fits(series); });
     if (options_.dry_run)
       print_table(std::cout, dry_run_table(*ready, workload, assignment), options_.format);
     check_memory(*ready, workload.jobs);
@@ -91,6 +99,8 @@ class Supervisor {
     if (cluster == nullptr) executor.submit(workload.jobs);
     Recorder recorder(writer, *ready, workload, first_record(*ready, *ranks), began_);
     try {
+      for (std::size_t i = 0; i < workload.remeasurings.size() && !is_interrupted(); ++i)
+        recorder.remeasure(workload.remeasurings[i]);
       if (cluster != nullptr)
         lead_ranks(*cluster, *ranks, executor, plan, std::move(workload.jobs), recorder);
       while (!recorder.is_complete() && !is_interrupted()) recorder.add(executor.collect(watch_interval));
@@ -100,7 +110,7 @@ class Supervisor {
       throw;
     }
     executor.stop();
-    return conclude(recorder.finish(), workload.missing);
+    return conclude(plan, recorder.finish(), workload.missing + workload.stored);
   }
 
  private:
@@ -130,16 +140,23 @@ class Supervisor {
     return record;
   }
 
-  RunOutcome conclude(const RunRecord& record, std::size_t missing) const {
-    const std::string database = options_.database.string();
-    if (record.computed < missing) {
+  RunOutcome conclude(Plan plan, const RunRecord& record, std::size_t planned) const {
+    const std::string database = visible(options_.database.string());
+    if (record.experiment != plan.experiment) {
+      tell(visible(
+          fmt::format("this experiment is named '{}' in {}, because '{}' was another config file's name",
+                      record.experiment, database, plan.experiment)));
+      plan.experiment = record.experiment;
+    }
+    if (record.computed + record.reused < planned) {
       tell(fmt::format("\ninterrupted: {} of {} are in {}\n  run the same command again to continue",
-                       record.reused + record.computed - record.failed,
-                       counted(record.reused + missing, "result"), database));
+                       record.reused + record.computed - record.failed, counted(planned, "result"),
+                       database));
       return RunOutcome::interrupted;
     }
     if (shard_.count == 1)
-      print_leaderboards(std::cout, Reader(options_.database), record.experiment, options_.format);
+      print_leaderboards(std::cout, Reader(options_.database, std::move(plan)), record.experiment,
+                         options_.format);
     std::cout.flush();
     tell(fmt::format("{}: computed {} in {}{}", database, counted(record.computed, "result"),
                      duration_text(record.seconds),
@@ -171,11 +188,11 @@ RunOutcome run_experiment(const RunOptions& options) {
   Cluster* const cluster = join_cluster();
   const Cluster::Layout layout = cluster != nullptr ? cluster->layout() : Cluster::Layout();
   if (layout.rank > 0) {
-    follow_rank_0(*cluster, executor, assignment_of(options, layout));
+    follow_rank_0(*cluster, executor, assignment_of(options, layout), options_text(options));
     return is_interrupted() ? RunOutcome::interrupted : RunOutcome::done;
   }
   const RunOutcome outcome = supervisor.run(executor, cluster, assignment_of(options, layout));
-  if (cluster != nullptr && outcome != RunOutcome::interrupted) dismiss_ranks(*cluster);
+  if (cluster != nullptr) dismiss_ranks(*cluster);
   return outcome;
 }
 

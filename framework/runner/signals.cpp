@@ -38,6 +38,8 @@ void catch_interrupts() {
 
 bool is_interrupted() { return interrupt_seen; }
 
+void interrupt() { interrupt_seen = true; }
+
 void suspend_along(pid_t group) { suspended_group = group; }
 
 }  // namespace cleave::runner

@@ -42,7 +42,7 @@ Message next_message(Channel& channel) {
   }
 }
 
-Ready ready_message(const Study& study) {
+Ready ready_message(const Study& study, const Threads& threads) {
   const Experiment& experiment = study.experiment();
   Ready ready{study.plan(),
               {},
@@ -50,7 +50,8 @@ Ready ready_message(const Study& study) {
               experiment.memory,
               blas_kernel(),
               fmt::format("Armadillo {}.{}.{}, SQLite {}, {}", ARMA_VERSION_MAJOR, ARMA_VERSION_MINOR,
-                          ARMA_VERSION_PATCH, sqlite_version(), blas_version())};
+                          ARMA_VERSION_PATCH, sqlite_version(), blas_version()),
+              threads};
   for (const Component& metric : experiment.metrics) {
     ready.metric_libraries.push_back(metric.plugin->library->path.string());
   }
@@ -70,9 +71,10 @@ Ready ready_message(const Study& study) {
 
 [[noreturn]] void carry_out(const Assignment& assignment, Channel& channel, Board& board) {
   using Control = tbb::global_control;
-  const Control threads(Control::max_allowed_parallelism, assignment.threads + 1);
+  const Threads threads = reserve_threads(assignment.threads);
+  const Control limit(Control::max_allowed_parallelism, threads.count + 1);
   const Control stacks(Control::thread_stack_size, std::size_t{8} << 20U);
-  tbb::task_arena arena(static_cast<int>(assignment.threads), 0);
+  tbb::task_arena arena(static_cast<int>(threads.count), 0);
 
   Registry registry =
       Registry::standard({assignment.plugin_folders.begin(), assignment.plugin_folders.end()});
@@ -81,7 +83,7 @@ Ready ready_message(const Study& study) {
                               : read_experiment(assignment.config_path, registry);
   std::optional<Study> study;
   arena.execute([&] { study.emplace(std::move(experiment), registry, assignment.reuse); });
-  channel.send(ready_message(*study));
+  channel.send(ready_message(*study, threads));
 
   // If a plugin calls exit(), no destructor may run under the other threads.
   on_exit([](int status, void* /*unused*/) { _exit(status); }, nullptr);

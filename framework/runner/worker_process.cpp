@@ -1,51 +1,18 @@
 #include "runner/worker_process.hpp"
 
 #include "registry/registry.hpp"
+#include "runner/isolation.hpp"
 #include "runner/signals.hpp"
 
-#include <cleave/parallel.hpp>
-
-#include <fmt/core.h>
 #include <spawn.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 
 #include <algorithm>
 #include <csignal>
-#include <cstdlib>
-#include <cstring>
 #include <utility>
 
 namespace cleave::runner {
 namespace {
-
-std::array<int, 2> socket_pair() {
-  std::array<int, 2> ends{};
-  checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
-  return ends;
-}
-
-// OpenBLAS takes a processor that is newer than itself for a very old one.
-bool blas_underrates_processor() {
-#ifdef __x86_64__
-  constexpr std::array<std::string_view, 5> old{"Prescott", "Core2", "Nehalem", "Barcelona", "Sandybridge"};
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-         std::find(old.begin(), old.end(), blas_kernel()) != old.end();
-#else
-  return false;
-#endif
-}
-
-std::vector<std::string> worker_environment() {
-  std::vector<std::string> variables{"OPENBLAS_NUM_THREADS=1"};
-  if (std::getenv("OPENBLAS_CORETYPE") == nullptr && blas_underrates_processor()) {
-    variables.emplace_back("OPENBLAS_CORETYPE=Haswell");
-  }
-  for (char** variable = environ; *variable != nullptr; ++variable) {
-    if (!std::string_view(*variable).starts_with("OPENBLAS_NUM_THREADS=")) variables.emplace_back(*variable);
-  }
-  return variables;
-}
 
 std::vector<char*> pointers_to(std::vector<std::string>& words) {
   std::vector<char*> pointers(words.size() + 1);
@@ -57,7 +24,6 @@ pid_t spawn_worker(int socket, int board) {
   static const std::string program = program_path().string();
   std::vector<std::string> words{program, "worker", std::to_string(socket), std::to_string(board),
                                  std::to_string(getpid())};
-  std::vector<std::string> variables = worker_environment();
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -69,8 +35,8 @@ pid_t spawn_worker(int socket, int board) {
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
 
   pid_t id = 0;
-  const int error = posix_spawn(&id, program.c_str(), &actions, &attributes, pointers_to(words).data(),
-                                pointers_to(variables).data());
+  const int error =
+      posix_spawn(&id, program.c_str(), &actions, &attributes, pointers_to(words).data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start " + program);
@@ -102,21 +68,12 @@ void WorkerProcess::kill() const {
   ::kill(-id_, SIGKILL);
 }
 
-WorkerProcess::Ending WorkerProcess::finish() {
+Result WorkerProcess::finish() {
   kill();
   suspend_along(0);
   int status = 0;
   waitpid(std::exchange(id_, 0), &status, 0);
-  if (WIFEXITED(status)) {
-    return {Result::Status::crashed, fmt::format("the process exited with status {}", WEXITSTATUS(status))};
-  }
-  const int signal = WTERMSIG(status);
-  if (signal == SIGKILL) {
-    return {Result::Status::out_of_memory,
-            "the process was killed (SIGKILL), most likely for lack of memory"};
-  }
-  return {Result::Status::crashed,
-          fmt::format("the process crashed: {} (signal {})", strsignal(signal), signal)};
+  return failure_of_process(status);
 }
 
 }  // namespace cleave::runner

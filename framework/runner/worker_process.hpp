@@ -23,12 +23,8 @@ class WorkerProcess {
   bool has_ended() const;
   void kill() const;
 
-  struct Ending {
-    Result::Status status = Result::Status::crashed;
-    std::string message;
-  };
-  // Kills it, waits for it, and says what ended it first.
-  Ending finish();
+  // Kills it, waits for it, and gives what ended it first, as a failure.
+  Result finish();
 
  private:
   explicit WorkerProcess(const std::array<int, 2>& sockets);

@@ -150,6 +150,18 @@ std::vector<RunRecord> Reader::runs() const {
   return runs;
 }
 
+std::vector<std::string> Reader::blas_kernels(const std::string& experiment) const {
+  std::vector<std::string> kernels;
+  connection_->transact(Access::read, [&] {
+    Query rows = connection_->query(
+        "SELECT DISTINCT blas_kernel FROM runs "
+        "WHERE id IN (SELECT run FROM current_results WHERE experiment = ?) ORDER BY 1",
+        experiment);
+    while (rows.next()) rows.read(kernels.emplace_back());
+  });
+  return kernels;
+}
+
 SeriesSummary Reader::summary(const SeriesRef& series) const {
   const PlannedDataset& data = series.data();
   const std::size_t planned = std::size_t{data.repeats} * data.folds;

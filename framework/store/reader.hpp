@@ -36,6 +36,8 @@ class Reader {
   Plan plan(const std::string& experiment) const;
   // Of all experiments, oldest first.
   std::vector<RunRecord> runs() const;
+  // Of the runs that computed the experiment's results.
+  std::vector<std::string> blas_kernels(const std::string& experiment) const;
 
   // These three each scan the series' results, but read no predictions.
   SeriesSummary summary(const SeriesRef& series) const;

@@ -6,6 +6,7 @@
 #include <cleave/types.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <limits>
 #include <string>
@@ -54,6 +55,11 @@ struct RunRecord {
   std::string version;    // cleave's
   std::string libraries;  // "Armadillo 11.4.2, SQLite 3.40.1, OpenBLAS 0.3.21 ..."
   std::string blas_kernel;
+};
+
+struct StoredResult {
+  Result result;
+  std::int64_t run = 0;  // its id in this database
 };
 
 // All three are no_value unless every fold is done. So are mean and sd if the metric is undefined on a fold.

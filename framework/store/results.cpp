@@ -23,20 +23,12 @@ void add_majorities(Predictions& predictions, const PlannedDataset& dataset) {
   }
 }
 
-}  // namespace
-
-Id find_series(Connection& database, const Hash& key) {
-  Query row = database.query("SELECT id FROM series WHERE key = ?", key.hex());
-  return row.next() ? row.integer() : 0;
-}
-
-void scan_results(Connection& database, const SeriesRef& series, std::string_view columns,
-                  const Visit& visit) {
-  const PlannedDataset& data = series.data();
+void scan_series(Connection& database, Id series, const PlannedDataset& data, std::string_view columns,
+                 const Visit& visit) {
   Query rows = database.query(fmt::format("SELECT permuted, repeat, start, size, status, {} FROM results "
                                           "WHERE series = ? ORDER BY permuted, repeat, start, size",
                                           columns),
-                              find_series(database, series.series().key));
+                              series);
   for (std::size_t batch = 0; rows.next();) {
     BatchKey key;
     rows.read(key.permuted, key.repeat, key.start, key.size);
@@ -46,10 +38,41 @@ void scan_results(Connection& database, const SeriesRef& series, std::string_vie
   }
 }
 
+}  // namespace
+
+Id find_series(Connection& database, const Hash& key) {
+  Query row = database.query("SELECT id FROM series WHERE key = ?", key.hex());
+  return row.next() ? row.integer() : 0;
+}
+
+void scan_results(Connection& database, const SeriesRef& series, std::string_view columns,
+                  const Visit& visit) {
+  scan_series(database, find_series(database, series.series().key), series.data(), columns, visit);
+}
+
 std::vector<bool> final_results(Connection& database, const SeriesRef& series) {
   std::vector<bool> found(series.data().batches.size());
   scan_results(database, series, "NULL",
                [&](std::size_t batch, Result::Status status, Query&) { found[batch] = !is_failure(status); });
+  return found;
+}
+
+std::vector<Id> equal_fits(Connection& database, const SeriesRef& series) {
+  const PlannedDataset& data = series.data();
+  std::vector<Id> found(data.batches.size());
+  if (series.series().fit_key == Hash()) return found;
+  Query others = database.query(
+      "SELECT DISTINCT s.id FROM series s CROSS JOIN pairings p ON p.series = s.id "
+      "CROSS JOIN datasets d ON d.id = p.dataset CROSS JOIN plans l ON l.id = d.plan "
+      "WHERE fit_key = ? AND key <> ? AND keeps_scores >= ?",
+      series.series().fit_key.hex(), series.series().key.hex(), series.plan.keeps_scores);
+  while (others.next()) {
+    const Id other = others.integer();
+    scan_series(database, other, data, "NULL", [&](std::size_t batch, Result::Status status, Query&) {
+      // Permutations keep no predictions.
+      if (!is_failure(status) && data.batches[batch].kind == Batch::Kind::folds) found[batch] = other;
+    });
+  }
   return found;
 }
 

@@ -27,6 +27,9 @@ void scan_results(Connection& database, const SeriesRef& series, std::string_vie
 // For each of the dataset's batches, whether its result is done or skipped.
 std::vector<bool> final_results(Connection& database, const SeriesRef& series);
 
+// As Writer::equal_fits.
+std::vector<Id> equal_fits(Connection& database, const SeriesRef& series);
+
 Predictions read_predictions(Connection& database, Id id, const PlannedDataset& dataset);
 // Nothing unless all the repeat's folds are done.
 std::optional<Predictions> read_repeat(Connection& database, Id series, std::uint32_t repeat,
@@ -47,10 +50,6 @@ class DiagnosticsReader {
   std::unordered_map<double, std::string> texts_;
 };
 
-struct StoredResult {
-  Result result;
-  Id run = 0;
-};
 // All of a result that is there.
 StoredResult read_result(Connection& database, Id series, const PlannedDataset& dataset, const Batch& batch,
                          DiagnosticsReader& diagnostics);

@@ -1,6 +1,7 @@
 #include "store/writer.hpp"
 
 #include "store/inserter.hpp"
+#include "store/naming.hpp"
 #include "store/plans.hpp"
 #include "store/runs.hpp"
 
@@ -26,9 +27,27 @@ std::vector<bool> Writer::stored(const SeriesRef& series) {
   return found;
 }
 
-void Writer::add(std::size_t dataset, std::size_t method, std::size_t batch, PackedResult result) {
+std::vector<std::int64_t> Writer::equal_fits(const SeriesRef& series) {
+  std::vector<store::Id> found(series.data().batches.size());
+  if (connection_ && connection_->has_schema()) {
+    connection_->transact(store::Access::read, [&] { found = store::equal_fits(*connection_, series); });
+  }
+  return found;
+}
+
+StoredResult Writer::read(std::int64_t series, const PlannedDataset& dataset, const Batch& batch) {
+  StoredResult stored;
+  store::DiagnosticsReader diagnostics(*connection_);
+  connection_->transact(store::Access::read, [&] {
+    stored = store::read_result(*connection_, series, dataset, batch, diagnostics);
+  });
+  return stored;
+}
+
+void Writer::add(std::size_t dataset, std::size_t method, std::size_t batch, PackedResult result,
+                 std::int64_t run) {
   pending_bytes_ += result.bytes();
-  pending_.push_back({dataset, method, batch, std::move(result)});
+  pending_.push_back({dataset, method, batch, std::move(result), run});
 }
 
 void Writer::commit(const Plan& plan, const RunRecord& run, const Pool& pool) {
@@ -38,16 +57,15 @@ void Writer::commit(const Plan& plan, const RunRecord& run, const Pool& pool) {
   database.transact(store::Access::write, [&] {
     store::Inserter inserter(database, plan);
     if (plan_id == 0) {
-      plan_id = store::store_plan(database, plan);
-      store::set_current_plan(database, plan.experiment, plan_id,
-                              std::filesystem::absolute(std::filesystem::path(".") / plan.config_path)
-                                  .lexically_normal()
-                                  .string());
+      Plan named = plan;
+      named.experiment = experiment_ = store::name_in(database, plan);
+      plan_id = store::store_plan(database, named);
+      store::set_current_plan(database, experiment_, plan_id, store::config_file(plan).string());
       inserter.touch_all();
     }
     const store::Id run_id = store::store_run(database, run, plan_id);
     for (const Pending& next : pending_)
-      inserter.insert(next.dataset, next.method, next.batch, next.result, run_id);
+      inserter.insert(next.dataset, next.method, next.batch, next.result, next.run != 0 ? next.run : run_id);
     inserter.settle(pool);
   });
   plan_id_ = plan_id;

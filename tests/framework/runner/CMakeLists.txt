@@ -1,5 +1,8 @@
 cleave_add_test(runner cleave_runner cleave_test_support SQLiteCpp)
 cleave_add_test_plugin(runner faulty)
+add_library(odd_machine MODULE fixtures/odd_machine.cpp)
+set_target_properties(odd_machine PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/test-shims")
+add_dependencies(test_runner odd_machine)
 if(TARGET cleave_mpi AND MPIEXEC_EXECUTABLE)
   target_compile_definitions(test_runner PRIVATE CLEAVE_MPIRUN="${MPIEXEC_EXECUTABLE}")
 endif()

@@ -81,6 +81,16 @@ TEST_CASE("merged shards equal one run, however often they are merged") {
   }
 }
 
+TEST_CASE("merge says when shards came from different kernels") {
+  const Bench bench("a: fisher");
+  for (const std::string n : {"1", "2"}) bench.run_into(n + ".db", 0, {"--shard", n + "/2"});
+  CHECK_THAT(bench.expect(0, {cleave_program(), "merge", "1.db", "2.db", "--db", "same.db"}).err,
+             !Contains("kernel"));
+  bench.query("2.db", "UPDATE runs SET blas_kernel = 'Other'");
+  CHECK_THAT(bench.expect(0, {cleave_program(), "merge", "1.db", "2.db", "--db", "mixed.db"}).err,
+             Contains("different BLAS kernels") && Contains("Other"));
+}
+
 TEST_CASE("a merge that cannot finish changes nothing") {
   const Bench bench("a: fisher");
   for (const std::string n : {"1", "2", "3"}) bench.run_into(n + ".db", 0, {"--shard", n + "/3"});
@@ -141,6 +151,32 @@ TEST_CASE("a plugin that crashes on a rank fails only its own results") {
   const Bench bench("a: fisher, bad: {faulty: {fault: abort, always: true}}");
   bench.expect(1, three_ranks("a.db"));
   CHECK(bench.query("a.db", "SELECT method, done, failed FROM progress ORDER BY 1") == "a|5|0\nbad|0|5");
+}
+
+TEST_CASE("SIGTERM to mpirun lets rank 0 finish its last commit") {
+  const Bench bench("a: fisher, slow: {faulty: {fault: hold}}");
+  bench.write("hold", "");
+  Process job = bench.start(three_ranks("a.db"));
+  REQUIRE(eventually([&] { return bench.has_stored("a.db", 1) && Contains("holding").match(job.err()); }));
+  // A reader holds that commit up until the other ranks have stopped their workers, and a little longer.
+  SQLite::Database reader((bench / "a.db").string(), SQLite::OPEN_READONLY, 60'000);
+  reader.exec("BEGIN; SELECT count(*) FROM results");
+  kill(job.id(), SIGTERM);
+  REQUIRE(eventually([&] { return is_gone(number_after(job.err(), "holding in worker ")); }));
+  std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  reader.exec("COMMIT");
+  job.wait(60);
+  CHECK(bench.query("a.db", "SELECT state FROM provenance") == "interrupted");
+}
+
+TEST_CASE("ranks with different shards or databases compute nothing") {
+  const Bench bench("a: fisher");
+  const auto [option, first, second] = GENERATE(table<std::string, std::string, std::string>(
+      {{"--shard", "1/2", "2/2"}, {"--db", "results/1.db", "results/2.db"}}));
+  const Words ranks{"-n", "1", cleave_program(), "run", "e.yaml", option, first, ":",
+                    "-n", "1", cleave_program(), "run", "e.yaml", option, second};
+  CHECK_THAT(bench.expect(2, mpirun_words(ranks)).err, Contains("rank 1 was given") && Contains(second));
+  CHECK_FALSE(std::filesystem::exists(bench / "results"));
 }
 
 TEST_CASE("ranks that disagree on the plan compute nothing") {

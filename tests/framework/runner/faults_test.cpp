@@ -34,6 +34,8 @@ TEST_CASE("a method that always crashes leaves the others' results as they are, 
   bench.run_into("clean.db");
   bench.configure("bad: {faulty: {fault: segfault, always: true}}, good: fisher");
   bench.run_into("a.db", 1, {"--threads", "16"});
+  CHECK(bench.query("a.db", "SELECT method, status, count(*) FROM failures GROUP BY 1, 2") ==
+        "bad|crashed|5");
   const std::string good = "SELECT * FROM fold_metrics WHERE metric = 'accuracy' ORDER BY fold";
   CHECK(bench.query("a.db", good) == bench.query("clean.db", good));
   bench.run_into("a.db", 1);
@@ -42,8 +44,23 @@ TEST_CASE("a method that always crashes leaves the others' results as they are, 
 
 TEST_CASE("a result that crashes only beside others is not failed") {
   const Bench bench("m: {faulty: {solitary: true}}");
-  bench.run_into("a.db", 0, {"--threads", "4"});
+  bench.write("await_company", "");
+  CHECK_THAT(bench.run_into("a.db", 0, {"--threads", "4"}).err, Contains("crowded"));
   CHECK(bench.query("a.db", "SELECT done, failed FROM progress") == "5|0");
+}
+
+TEST_CASE("a plugin that leaks memory fails no result") {
+  const Bench bench("leaky: {faulty: {fault: leak, always: true}}, good: faulty");
+  bench.run_into("a.db", 0, {"--threads", GENERATE("1", "4")});
+  CHECK(bench.query("a.db", "SELECT sum(done) FROM progress") == "10");
+}
+
+TEST_CASE("a metric that crashes on pooled rows loses only its pooled value") {
+  const Bench bench("a: fisher", "metrics: [brittle, accuracy]");
+  CHECK_THAT(bench.run_into("a.db").err, Contains("brittle has no pooled value") && Contains("signal 11"));
+  CHECK(bench.query("a.db",
+                    "SELECT metric, mean IS NULL, pooled IS NULL FROM summary "
+                    "WHERE metric NOT LIKE '%seconds'") == "brittle|0|1\naccuracy|0|0");
 }
 
 TEST_CASE("a plugin's child process is not left behind") {

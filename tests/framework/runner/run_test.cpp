@@ -131,7 +131,9 @@ TEST_CASE("a database of the first format is read, merged and added to") {
   const Bench bench("a: fisher");
   std::filesystem::copy_file(fixtures / "results.db", bench / "old.db");
   bench.expect(0, {cleave_program(), "merge", "old.db", "--db", "merged.db"});
-  CHECK(bench.results("merged.db") == bench.results("old.db"));
+  std::filesystem::copy_file(fixtures / "results.db", bench / "upgraded.db");
+  bench.expect(0, {cleave_program(), "merge", "upgraded.db", "--db", "upgraded.db"});
+  CHECK(bench.results("merged.db") == bench.results("upgraded.db"));
   bench.run_into("old.db");
   for (const std::string what : {"predictions", "metrics"}) {
     CHECK(bench.cleave({"export", what, "--db", "old.db", "--experiment", "first"}).out ==
