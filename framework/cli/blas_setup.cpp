@@ -2,18 +2,13 @@
 
 #include <cleave/parallel.hpp>
 
+#include <dlfcn.h>
 #include <sched.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <string_view>
-
-// Only builds with several kernels have these.
-extern "C" {
-__attribute__((weak)) void gotoblas_dynamic_quit();
-__attribute__((weak)) void gotoblas_dynamic_init();
-}
 
 namespace cleave {
 namespace {
@@ -56,11 +51,12 @@ void set_up_blas() {
   for (const char* name : {"OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"}) setenv(name, "1", 1);
   use_single_threaded_blas();
   constexpr const char* kernel = "OPENBLAS_CORETYPE";
-  if (std::getenv(kernel) != nullptr || gotoblas_dynamic_init == nullptr || !blas_underrates_processor())
-    return;
+  if (std::getenv(kernel) != nullptr || !blas_underrates_processor()) return;
   setenv(kernel, "Haswell", 1);
-  gotoblas_dynamic_quit();
-  gotoblas_dynamic_init();
+  for (const char* name : {"gotoblas_dynamic_quit", "gotoblas_dynamic_init"}) {
+    // A build with a single kernel has neither.
+    if (void* step = dlsym(RTLD_DEFAULT, name)) reinterpret_cast<void (*)()>(step)();
+  }
   unsetenv(kernel);  // another program's OpenBLAS may know a better one
 }
 

@@ -12,7 +12,7 @@ _cleave() {
   elif [[ $previous == --format ]]; then
     words="table markdown latex csv json"
   elif [[ $previous == --kind ]]; then
-    words="classifier wrapper dataset metric"
+    words="classifier wrapper dataset metric split python"
   elif [[ $previous == --metric ]]; then
     words=$("$program" plugins --format csv | sed -n 's/^\([^,]*\),metric,.*/\1/p')
   elif [[ $previous == plugins ]]; then

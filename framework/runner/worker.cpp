@@ -5,6 +5,7 @@
 #include "runner/lanes.hpp"
 #include "store/writer.hpp"
 
+#include <cleave/mapped_files.hpp>
 #include <cleave/parallel.hpp>
 
 #include <fcntl.h>
@@ -42,6 +43,22 @@ Message next_message(Channel& channel) {
   }
 }
 
+// The supervisor then ends the run, and this process.
+[[noreturn]] void refuse(Channel& channel, const std::string& message) {
+  channel.send(Refusal{message});
+  for (;;) next_message(channel);
+}
+
+// What was computed from a file that has changed must not be stored under the hash of what it held before.
+void send_if_files_unchanged(Channel& channel, const Message& message) {
+  try {
+    require_unchanged_files();
+  } catch (const FileChanged& change) {
+    refuse(channel, change.what());
+  }
+  channel.send(message);
+}
+
 Ready ready_message(const Study& study, const Threads& threads) {
   const Experiment& experiment = study.experiment();
   Ready ready{study.plan(),
@@ -65,7 +82,8 @@ Ready ready_message(const Study& study, const Threads& threads) {
     while (std::optional<Message> message = channel.receive()) lanes.add(std::get<Jobs>(std::move(*message)));
     if (channel.is_closed()) _exit(EXIT_SUCCESS);
     if (channel.is_sending()) continue;
-    if (Results results = lanes.take(); !results.empty()) channel.send(std::move(results));
+    if (Results results = lanes.take(); !results.empty())
+      send_if_files_unchanged(channel, std::move(results));
   }
 }
 
@@ -83,7 +101,7 @@ Ready ready_message(const Study& study, const Threads& threads) {
                               : read_experiment(assignment.config_path, registry);
   std::optional<Study> study;
   arena.execute([&] { study.emplace(std::move(experiment), registry, assignment.reuse); });
-  channel.send(ready_message(*study, threads));
+  send_if_files_unchanged(channel, ready_message(*study, threads));
 
   // If a plugin calls exit(), no destructor may run under the other threads.
   on_exit([](int status, void* /*unused*/) { _exit(status); }, nullptr);
@@ -101,20 +119,19 @@ void work(int socket, int board, pid_t supervisor) {
   for (const int inherited : {socket, board}) checked(fcntl(inherited, F_SETFD, FD_CLOEXEC), "worker");
   Channel channel(socket);
   Board shared(board);
-  Refusal refusal;
+  std::string refusal;
   try {
     carry_out(std::get<Assignment>(next_message(channel)), channel, shared);
   } catch (const InputError& error) {
-    refusal.message = error.what();
+    refusal = error.what();
   } catch (const std::bad_alloc&) {
-    refusal.message = "cleave: out of memory while loading the data";
+    refusal = "cleave: out of memory while loading the data";
   } catch (const std::exception& error) {
-    refusal.message = fmt::format("cleave: {}", error.what());
+    refusal = fmt::format("cleave: {}", error.what());
   } catch (...) {
-    refusal.message = "cleave: a plugin threw something that is not a std::exception while loading";
+    refusal = "cleave: a plugin threw something that is not a std::exception while loading";
   }
-  channel.send(refusal);
-  for (;;) next_message(channel);
+  refuse(channel, refusal);
 }
 
 }  // namespace cleave::runner

@@ -245,8 +245,7 @@ std::vector<ConfusionCount> Reader::confusion(const SeriesRef& series) const {
   std::vector<ConfusionCount> counts;
   counts.reserve(sums.size());
   for (const auto& [pair, sum] : sums) {
-    counts.push_back({static_cast<ClassId>(pair.first), static_cast<ClassId>(pair.second),
-                      static_cast<std::size_t>(sum), sum});
+    counts.push_back({static_cast<ClassId>(pair.first), static_cast<ClassId>(pair.second), sum});
   }
   return counts;
 }

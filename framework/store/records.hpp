@@ -114,8 +114,7 @@ struct DiagnosticSummary {
 struct ConfusionCount {
   ClassId truth = 0;
   ClassId predicted = 0;  // no_class where rejected
-  std::size_t count = 0;
-  double weight = 0;  // the rows, each as often as its weight
+  double weight = 0;      // the rows, each as often as its weight
 };
 
 struct PermutationTest {

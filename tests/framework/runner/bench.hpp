@@ -66,7 +66,7 @@ class Bench : public Scratch {
       text += query(database,
                     "SELECT * FROM " + view + " WHERE metric NOT LIKE '%seconds' ORDER BY 1, 2, 3, 4, 5, 6");
     }
-    for (const std::string view : {"confusion", "diagnostics", "failures"}) {
+    for (const std::string view : {"confusion", "diagnostics", "failures", "weights", "tuning_paths"}) {
       text += query(database, "SELECT * FROM " + view + " ORDER BY 1, 2, 3, 4, 5, 6");
     }
     return text;

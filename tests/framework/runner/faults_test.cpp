@@ -100,6 +100,28 @@ TEST_CASE("a stopped run keeps what was finished, leaves no worker, and resumes"
   CHECK(bench.results("a.db") == bench.results("whole.db"));
 }
 
+TEST_CASE("a mapped file that changes stops the run before a result from it is stored") {
+  const auto array = [](const std::string& shape, const std::vector<double>& numbers) {
+    std::string header = "{'descr': '<f8', 'fortran_order': False, 'shape': (" + shape + "), }";
+    header.resize(117, ' ');
+    return std::string("\x93NUMPY\1\0v\0", 10) + header + '\n' +
+           std::string(reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(double));
+  };
+  const Bench bench("m: {faulty: {fault: hold, always: true}}",
+                    "datasets: {d: {npy: {path: x.npy, labels: y.npy}}}\nvalidation: resubstitution");
+  bench.write("x.npy", array("4, 1", {0.5, 1.5, 7.5, 8.5}));
+  bench.write("y.npy", array("4,", {0, 0, 1, 1}));
+  bench.write("hold", "");
+  Process process = bench.start(Bench::run_words("a.db"));
+  REQUIRE(eventually([&] { return Contains("holding").match(process.err()); }));
+  std::fstream(bench / "x.npy", std::ios::in | std::ios::out) << array("4, 1", {0.5, 7.5, 1.5, 8.5});
+  std::filesystem::remove(bench / "hold");
+  const Finished stopped = process.wait(60);
+  CHECK(stopped.status == 2);
+  CHECK_THAT(stopped.err, Contains("x.npy") && Contains("changed"));
+  CHECK(bench.query("a.db", "SELECT count(*) FROM results") == "0");
+}
+
 TEST_CASE("kills at random moments damage nothing") {
   const Bench bench("a: fisher, b: mse", "validation: {kfold: {folds: 5, repeats: 100}}");
   const auto began = std::chrono::steady_clock::now();

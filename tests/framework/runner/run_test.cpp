@@ -49,6 +49,29 @@ TEST_CASE("fewer repeats and other numbers of permutations give a fresh run's re
   }
 }
 
+TEST_CASE("new metrics are measured on the stored predictions, where those are enough") {
+  const std::string methods =
+      "a: fisher, tuned: {fisher: {shrinkage: {tune: [0, 0.9]}}}, g: [{pca: {components: {grid: [1, 9]}}}, "
+      "fisher]";
+  const auto [before, after, computed] = GENERATE(table<std::string, std::string, std::string>({
+      {"metrics: [accuracy]", "metrics: [accuracy, kappa, chatty]", "0"},
+      {"metrics: [accuracy]", "metrics: [kappa, accuracy]", "5"},  // tuning follows the first
+      {"metrics: [accuracy]", "metrics: [accuracy, roc_auc]", "15"},
+      {"metrics: [accuracy]\nkeep_scores: true", "metrics: [accuracy, roc_auc]", "0"},
+      {"metrics: [accuracy, roc_auc]", "metrics: [accuracy]", "0"},
+      {"metrics: [accuracy]\npermutations: 19", "metrics: [accuracy, kappa]\npermutations: 19", "3"},
+  }));
+  CAPTURE(before, after);
+  const Bench bench(methods, before + "\nkeep_weights: true");
+  bench.run_into("a.db");
+  bench.configure(methods, after + "\nkeep_weights: true");
+  CHECK_THAT(bench.run_into("a.db", 0, {"--dry-run"}).out, Contains("  " + computed + " results to compute"));
+  bench.run_into("a.db");
+  CHECK(bench.last_computed("a.db") == computed);
+  bench.run_into("fresh.db");
+  CHECK(bench.results("a.db") == bench.results("fresh.db"));
+}
+
 TEST_CASE("bad input and a dry run leave no database") {
   const Bench bench("a: fisher, b: mse");
   SECTION("a dry run") {
@@ -112,7 +135,7 @@ TEST_CASE("export keeps text as text, and has groups and scores") {
 }
 
 TEST_CASE("every example query finds something") {
-  const Bench bench("a: majority, b: {fisher: {shrinkage: {tune: [0, 0.5]}}}");
+  const Bench bench("a: majority, b: {fisher: {shrinkage: {tune: [0, 0.5]}}}", "keep_weights: true");
   bench.run_into("a.db");
   int queries = 0;
   for (const auto& entry : std::filesystem::directory_iterator(source_path("results"))) {

@@ -1,12 +1,12 @@
 #include <cleave/parallel.hpp>
 
+#include <dlfcn.h>
 #include <tbb/parallel_for.h>
 
 extern "C" {
 void openblas_set_num_threads(int threads);
 char* openblas_get_corename();
 char* openblas_get_config();
-__attribute__((weak)) int blas_thread_shutdown_();  // only threaded builds have it
 }
 
 namespace cleave {
@@ -22,7 +22,9 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
 void use_single_threaded_blas() {
   openblas_set_num_threads(1);
   // It started a thread for each core as it loaded, and they would spin for as long as a short run takes.
-  if (blas_thread_shutdown_ != nullptr) blas_thread_shutdown_();
+  // Only threaded builds have this function, and some linkers do not keep a weak reference to it weak.
+  if (void* shut_down = dlsym(RTLD_DEFAULT, "blas_thread_shutdown_"))
+    reinterpret_cast<int (*)()>(shut_down)();
 }
 
 const char* blas_kernel() { return openblas_get_corename(); }
