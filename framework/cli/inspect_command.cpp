@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <iostream>
+#include <numeric>
 
 namespace cleave {
 namespace {
@@ -26,6 +27,28 @@ InspectionTotals inspection_totals(const Inspection& inspection) {
   }
   for (const ClassId label : inspection.table.labels) ++totals.class_rows[static_cast<std::size_t>(label)];
   return totals;
+}
+
+double total_weight(const Table& table) {
+  return table.weights.empty() ? static_cast<double>(table.rows())
+                               : std::reduce(table.weights.begin(), table.weights.end());
+}
+
+// The table's notes, and what else decides how it is split.
+std::vector<std::string> inspection_findings(const Table& table) {
+  std::vector<std::string> findings = table.notes;
+  if (table.untested_fold)
+    findings.push_back(
+        fmt::format("the fold {} is never tested", shown(table.folds.levels[*table.untested_fold])));
+  if (table.copied_test_rows > 0)
+    findings.push_back("the given split tests on copies of training rows, in " +
+                       counted(table.copied_test_rows, "row"));
+  if (table.in_series) {
+    findings.emplace_back(
+        "the rows run in series, as a signal's windows or unnamed subjects do, so by default folds are not "
+        "shuffled");
+  }
+  return findings;
 }
 
 Value inspection_json(const Inspection& inspection, const std::string& format) {
@@ -49,7 +72,11 @@ Value inspection_json(const Inspection& inspection, const std::string& format) {
                     {"encoded_features", table.values.columns()},
                     {"missing", totals.missing},
                     {"duplicate_rows", inspection.duplicate_rows},
-                    {"groups", table.groups.levels.size()},
+                    {"groups", table.groups_are_copies ? 0 : table.groups.levels.size()},
+                    {"groups_of_copies", table.groups_are_copies ? table.groups.levels.size() : 0},
+                    {"copied_test_rows", table.copied_test_rows},
+                    {"in_series", table.in_series},
+                    {"weight", total_weight(table)},
                     {"folds", table.folds.levels.size()},
                     {"classes", std::move(classes)},
                     {"columns", std::move(columns)},
@@ -86,6 +113,29 @@ TextTable inspected_columns(const std::vector<ColumnSummary>& columns, bool abri
   return table;
 }
 
+// Under `per`, an object with a member for each value.
+Value inspections_json(const std::vector<Inspection>& all, const std::string& format) {
+  if (all.front().per_column.empty()) return inspection_json(all.front(), format);
+  Value::Map datasets;
+  for (const Inspection& one : all) datasets.emplace_back(one.per_value, inspection_json(one, format));
+  return Value::Map{{"per", all.front().per_column}, {"datasets", std::move(datasets)}};
+}
+
+// Under `per`, each line starts with its value.
+TextTable all_inspected_columns(const std::vector<Inspection>& all) {
+  TextTable joined = inspected_columns(all.front().columns, false);
+  if (all.front().per_column.empty()) return joined;
+  joined.header.insert(joined.header.begin(), "per");
+  joined.rows.clear();
+  for (const Inspection& one : all) {
+    for (std::vector<Cell>& row : inspected_columns(one.columns, false).rows) {
+      row.insert(row.begin(), one.per_value);
+      joined.rows.push_back(std::move(row));
+    }
+  }
+  return joined;
+}
+
 std::string inspection_summary(const Inspection& inspection, const InspectionTotals& totals) {
   const Table& table = inspection.table;
   std::string summary = counted(table.rows(), "row");
@@ -94,7 +144,10 @@ std::string inspection_summary(const Inspection& inspection, const InspectionTot
   if (table.values.columns() != totals.columns_in_use)
     summary += fmt::format(" ({} once encoded)", table.values.columns());
   summary += fmt::format(", {} classes", table.classes.size());
-  if (!table.groups.empty()) summary += ", " + counted(table.groups.levels.size(), "group");
+  if (!table.weights.empty()) summary += fmt::format(", a weight of {:g}", total_weight(table));
+  if (!table.groups.empty())
+    summary +=
+        ", " + counted(table.groups.levels.size(), "group") + (table.groups_are_copies ? " of copies" : "");
   if (!table.folds.empty()) summary += ", " + counted(table.folds.levels.size(), "fold");
   return fmt::format("{}, {}, {}", summary, counted(totals.missing, "missing cell"),
                      counted(inspection.duplicate_rows, "duplicate row"));
@@ -113,13 +166,16 @@ class InspectCommand : public Command {
   ExitStatus run() override {
     const Registry registry = Registry::standard(plugin_folders_);
     const Component source = dataset_for_file(file_, settings_, registry);
-    const Inspection inspection = inspect_dataset(*source.create<Dataset>());
+    const std::vector<Inspection> all = inspect_datasets(*source.create<Dataset>(), file_opener(registry));
     if (format_ == TableFormat::json) {
-      std::cout << json_text(inspection_json(inspection, source.plugin->name)) << '\n';
+      std::cout << json_text(inspections_json(all, source.plugin->name)) << '\n';
     } else if (format_ == TableFormat::csv) {
-      print_table(std::cout, inspected_columns(inspection.columns, false), format_);
+      print_table(std::cout, all_inspected_columns(all), format_);
     } else {
-      print_for_people(inspection, source.plugin->name);
+      for (const Inspection& one : all) {
+        if (&one != &all.front()) std::cout << '\n';
+        print_for_people(one, source.plugin->name);
+      }
     }
     return ExitStatus::done;
   }
@@ -127,11 +183,16 @@ class InspectCommand : public Command {
  private:
   void print_for_people(const Inspection& inspection, const std::string& plugin) const {
     const InspectionTotals totals = inspection_totals(inspection);
+    const std::string part = inspection.per_column.empty()
+                                 ? ""
+                                 : fmt::format("[{}={}]", inspection.per_column, inspection.per_value);
     print_paragraph(
         std::cout,
-        fmt::format("{} as {}: {}", file_.string(), plugin, inspection_summary(inspection, totals)), format_);
+        fmt::format("{}{} as {}: {}", file_.string(), part, plugin, inspection_summary(inspection, totals)),
+        format_);
     std::cout << '\n';
-    TextTable classes{.title = "", .header = {"class", "rows"}, .notes = inspection.table.notes};
+    TextTable classes{
+        .title = "", .header = {"class", "rows"}, .notes = inspection_findings(inspection.table)};
     for (std::size_t k = 0; k < totals.class_rows.size(); ++k)
       classes.rows.push_back({inspection.table.classes[k], totals.class_rows[k]});
     print_tables(std::cout, std::vector{inspected_columns(inspection.columns, true), std::move(classes)},

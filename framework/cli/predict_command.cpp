@@ -1,4 +1,5 @@
 #include "cli/model_arguments.hpp"
+#include "modelling/predicting.hpp"
 
 #include <iostream>
 
@@ -12,11 +13,13 @@ class PredictCommand : public Command {
     arguments.optional("--show", &show_,
                        "scores, distances or probabilities; by default probabilities, if the model has them");
     arguments.optional("--project", &project_, "Give the rows as the model's projection maps them");
+    arguments.optional("--id", &id_, "A column of FILE to carry through as it is written, after `row`");
     arguments.plugin_folders(&folders_);
   }
 
   ExitStatus run() override {
-    print_predictions(files_, Registry::standard(folders_), shown(), std::cout, std::cerr);
+    const PredictRequest request{files_, shown(), id_.empty() ? std::nullopt : std::optional(id_)};
+    print_predictions(request, Registry::standard(folders_), std::cout, std::cerr);
     return ExitStatus::done;
   }
 
@@ -32,6 +35,7 @@ class PredictCommand : public Command {
 
   ModelAndRows files_;
   std::string show_;
+  std::string id_;
   bool project_ = false;
   std::vector<std::filesystem::path> folders_;
 };

@@ -10,11 +10,14 @@
 
 namespace cleave {
 
-NewRows::NewRows(const ModelAndRows& files, const Registry& registry, std::ostream& notes)
-    : file(files.rows.string()),
-      saved(SavedModel::read(files.model, registry)),
-      table(load_table_like(*dataset_for_file(files.rows, files.settings, registry).create<Dataset>(),
-                            saved.encoding)) {
+NewRows::NewRows(const ModelAndRows& files, const Registry& registry, std::ostream& notes,
+                 const std::optional<std::string>& id)
+    : file(files.rows.string()), saved(SavedModel::read(files.model, registry)) {
+  const FileOpener open = file_opener(registry);
+  RowsToPredict rows = load_rows_to_predict(*open(files.rows, files.settings), saved.encoding, open, id);
+  table = std::move(rows.table);
+  id_name = std::move(rows.id_name);
+  ids = std::move(rows.ids);
   for (const std::string& note : table.notes) notes << visible(file + ": " + note) << '\n';
   std::vector<ClassId> renumbered;
   for (const std::string& name : table.classes) {

@@ -1,7 +1,10 @@
+#include "modelling/predicting.hpp"
+
 #include "modelling/new_rows.hpp"
 #include "output/text.hpp"
 
 #include <cleave/anatomy.hpp>
+#include <cleave/mapped_files.hpp>
 #include <cleave/parallel.hpp>
 
 #include <fmt/compile.h>
@@ -42,7 +45,7 @@ ShownColumns projection_columns(const SavedModel& saved, const Location& where) 
   const std::optional<Projection> projection = find_projection(*saved.model);
   if (!projection)
     throw InputError(where, "the model has no projection",
-                     "fit a chain with lda_projection, mmc, trace_ratio or pca");
+                     "fit a chain with a stage that projects the features");
   ShownColumns columns{
       {}, [projection](const arma::mat& rows, const arma::mat&) { return projection->apply(rows); }};
   const std::size_t components = projection->apply(saved.fill).n_rows;
@@ -90,6 +93,10 @@ PredictedBlock predict_block(const NewRows& data, const ShownColumns& columns,
   std::array<char, 32> number{};
   for (std::size_t i = 0; i < decided.size(); ++i) {
     block.lines += std::to_string(data.table.row_number(static_cast<RowId>(first + i))) + ',';
+    if (!data.ids.empty()) {
+      append_csv_field(block.lines, data.ids[first + i]);
+      block.lines += ',';
+    }
     if (decided[i] != no_class) block.lines += class_fields[decided[i]];
     for (std::size_t k = 0; k < values.n_rows; ++k)
       block.lines.append(number.data(), fmt::format_to(number.data(), FMT_COMPILE(",{}"), values.at(k, i)));
@@ -101,20 +108,36 @@ PredictedBlock predict_block(const NewRows& data, const ShownColumns& columns,
   return block;
 }
 
+std::string prediction_header(const NewRows& data, std::vector<std::string> names) {
+  names.insert(names.begin(), "predicted");
+  if (!data.ids.empty()) {
+    const bool taken =
+        data.id_name == "row" || std::find(names.begin(), names.end(), data.id_name) != names.end();
+    names.insert(names.begin(), (taken ? "input_" : "") + data.id_name);
+  }
+  std::string header = "row";
+  for (const std::string& name : names) append_csv_field(header += ',', name);
+  return header;
+}
+
+// Costs move the cut away from 0.
+const char* meaning_of_score(const SavedModel& saved) {
+  const auto class_at = [&](double score) { return saved.decide(arma::mat(1, 1, arma::fill::value(score))); };
+  return class_at(1e-300) != class_at(0) ? "values above 0 mean " : "higher values mean ";
+}
+
 }  // namespace
 
-void print_predictions(const ModelAndRows& files, const Registry& registry, Shown shown, std::ostream& out,
+void print_predictions(const PredictRequest& request, const Registry& registry, std::ostream& out,
                        std::ostream& notes) {
-  const NewRows data(files, registry, notes);
-  const ShownColumns columns = shown_columns(data.saved, shown, {files.model.string()});
-  std::string header = "row,predicted";
-  for (const std::string& name : columns.names) append_csv_field(header += ',', name);
+  const NewRows data(request.files, registry, notes, request.id);
+  const ShownColumns columns = shown_columns(data.saved, request.shown, {request.files.model.string()});
   std::vector<std::string> class_fields;
   for (const std::string& name : data.saved.classes) append_csv_field(class_fields.emplace_back(), name);
-  if (columns.names.size() == 1 && shown != Shown::projection)
-    notes << "values above 0 mean " << visible(data.saved.classes.back()) << '\n';
+  if (columns.names.size() == 1 && request.shown != Shown::projection)
+    notes << meaning_of_score(data.saved) << visible(data.saved.classes.back()) << '\n';
 
-  out << header << '\n';
+  out << prediction_header(data, columns.names) << '\n';
   PredictedBlock total;
   constexpr std::size_t blocks_at_once = 64;
   for (std::size_t first = 0; first < data.size() && out; first += blocks_at_once * data.block()) {
@@ -123,6 +146,7 @@ void print_predictions(const ModelAndRows& files, const Registry& registry, Show
     parallel_for(blocks.size(), [&](std::size_t i) {
       blocks[i] = predict_block(data, columns, class_fields, first + i * data.block());
     });
+    require_unchanged_files();
     for (const PredictedBlock& block : blocks) {
       out << block.lines;
       total.labelled += block.labelled;
