@@ -26,6 +26,13 @@ std::size_t count_distinct(std::vector<std::uint64_t>& bits) {
   return static_cast<std::size_t>(std::unique(bits.begin(), bits.end()) - bits.begin());
 }
 
+bool are_distinct_integers(std::vector<double> cells) {
+  if (std::any_of(cells.begin(), cells.end(), [](double cell) { return cell != std::floor(cell); }))
+    return false;
+  std::sort(cells.begin(), cells.end());
+  return std::adjacent_find(cells.begin(), cells.end()) == cells.end();
+}
+
 Content content_of(const Sheet& sheet, std::size_t index) {
   std::vector<std::uint64_t> numbers;
   std::vector<std::uint64_t> words;
@@ -90,8 +97,11 @@ class Typist {
       if (raw.name.empty() && sheet_.is_empty(j)) return left_out("no name and no values");
       // pandas gives this name to an index that it reads back.
       const bool unnamed = (raw.name.empty() && j == 0) || raw.name.starts_with("Unnamed: 0");
+      // In a format that needs a name for every column, such as Stata's, it is "index".
+      const bool indexed = j == 0 && raw.name == "index" && sheet_.raw().lines.empty() &&
+                           are_distinct_integers(sheet_.cells(j));
       if (holds_date_numbers(sheet_, j)) return left_out(date_reason);
-      if (unnamed) return left_out("row names, which `keep` brings back");
+      if (unnamed || indexed) return left_out("row names, which `keep` brings back");
     }
     if (raw.declared == Declared::date && !is_wanted(j)) return left_out(date_reason);
     return {wish.categorical || raw.declared == Declared::text ? Role::text : Role::number};
