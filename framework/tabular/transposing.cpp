@@ -31,6 +31,26 @@ std::vector<bool> mostly_words(const RawTable& table, const std::vector<std::vec
   return found;
 }
 
+// Samples have many values each, of much the same size. A label has few, and features come in different
+// units.
+bool last_columns_are_alike(const std::vector<std::vector<double>>& rows) {
+  const std::size_t width = rows.front().size();
+  double least = HUGE_VAL;
+  double most = 0;
+  for (std::size_t j = width - std::clamp<std::size_t>(width - 3, 2, 8); j < width; ++j) {
+    std::vector<double> sizes;
+    for (const std::vector<double>& row : rows) {
+      if (!std::isnan(row[j])) sizes.push_back(std::abs(row[j]));
+    }
+    std::sort(sizes.begin(), sizes.end());
+    sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
+    if (4 * sizes.size() <= rows.size()) return false;
+    least = std::min(least, sizes[sizes.size() / 2]);
+    most = std::max(most, sizes[sizes.size() / 2]);
+  }
+  return most <= 10 * least;
+}
+
 // The columns that become rows.
 std::vector<std::size_t> choose_samples(const RawTablePtr& table, std::span<const std::string> drop,
                                         Source& result) {
@@ -142,17 +162,15 @@ bool looks_transposed(const RawTable& table) {
   const std::size_t width = table.columns.size();
   if (width < 4 || table.rows() < width || table.labels || width != table.cells.columns()) return false;
   const std::vector<std::vector<double>> rows = some_rows(table);
-  const std::vector<bool> wordy = mostly_words(table, rows);
   std::unordered_set<std::uint64_t> names;
   for (const std::vector<double>& row : rows) names.insert(std::bit_cast<std::uint64_t>(row.front()));
+  // Numbers in front of a few columns are more likely row numbers than genes.
+  constexpr std::size_t least_numbered_width = 12;
   const bool numbered =
+      width >= least_numbered_width &&
       std::all_of(rows.begin(), rows.end(), [](const auto& row) { return row[0] == std::floor(row[0]); });
-  // The last column would be the label, and a label has few values.
-  std::unordered_set<double> last_numbers;
-  for (const std::vector<double>& row : rows) last_numbers.insert(std::isnan(row.back()) ? 0 : row.back());
-  return 3 * last_numbers.size() > rows.size() && (wordy.front() || numbered) &&
-         10 * names.size() > 9 * rows.size() &&
-         std::find(wordy.begin() + 3, wordy.end(), true) == wordy.end();
+  return (mostly_words(table, rows).front() || numbered) && 10 * names.size() > 9 * rows.size() &&
+         last_columns_are_alike(rows);
 }
 
 }  // namespace cleave::tabular

@@ -13,7 +13,7 @@ namespace cleave::tabular {
 // Leaves out columns that `drop` names, and those that only describe the features.
 Source transposed(const RawTablePtr& table, const std::string& row_names, std::span<const std::string> drop);
 
-// More rows than columns, a different name in front of each, and numbers behind it.
+// More rows than columns, a different name in front of each, and numbers of one kind behind it.
 bool looks_transposed(const RawTable& table);
 
 }  // namespace cleave::tabular

@@ -143,6 +143,9 @@ TEST_CASE_METHOD(Arranging, "A file that looks transposed is said to") {
   const std::string plain =
       lines_of("name,x,y,kind", 40, [](int i) { return fmt::format("p{0},{0}.1,{0}.2,{1}", i, i % 3); });
   CHECK_THROWS_WITH(csv(plain, {"label=sort"}), !Contains("transpose"));
+  const std::string sizes =
+      lines_of("name,a,b,c,d", 40, [](int i) { return fmt::format("p{0},1,{0}.1,{0}.2,{0}000", i); });
+  CHECK_THROWS_WITH(csv(sizes), Contains("continuous") && !Contains("transpose"));
 }
 
 TEST_CASE_METHOD(Arranging, "`predict --id` carries a column through as it is written") {

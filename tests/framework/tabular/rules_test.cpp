@@ -172,7 +172,7 @@ TEST_CASE_METHOD(Reading, "An inspection counts missing cells and duplicate rows
   const Finished json = cleave({"inspect", "t.csv", "--format", "json"});
   CHECK_THAT(json.out, Contains("\"duplicate_rows\": 2"));
   CHECK_THAT(cleave({"inspect", "t.csv"}).out,
-             Contains("6 rows, 2 features (4 once encoded), 2 classes, 3 missing cells"));
+             Contains("6 rows, 2 features (4 once encoded), 2 classes, 3 groups of copies, 3 missing cells"));
 }
 
 TEST_CASE_METHOD(Reading, "An extra column does not shift the rows to predict") {
