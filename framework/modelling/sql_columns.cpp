@@ -5,6 +5,7 @@
 #include "tabular/levels.hpp"
 
 #include <cleave/cells.hpp>
+#include <cleave/unicode.hpp>
 
 #include <fmt/format.h>
 
@@ -62,6 +63,12 @@ Input value_input(const StoredCell& cell, const tabular::ColumnUse& use, bool ac
     if (value.size() > 1 && value.ends_with('.')) value.pop_back();
     loose += fmt::format(" WHEN LOWER({0}) THEN {2} WHEN LOWER({1}) THEN {2}", text(value), text(value + "."),
                          i + 1);
+  }
+  // A database keeps a flag as 1 or 0, or writes it in lower case.
+  for (std::size_t i = 0; i < use.values.size(); ++i) {
+    const std::string word = folded(use.values[i]);
+    if (word == "true" || word == "false")
+      exact += fmt::format(" WHEN '{0}' THEN {2} WHEN '{1}' THEN {2}", word == "true" ? 1 : 0, word, i + 1);
   }
   const std::string otherwise =
       accept_lookalikes && !numeric ? fmt::format("CASE LOWER({}){} ELSE 0 END", cell.as_text(), loose) : "0";

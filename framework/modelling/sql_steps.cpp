@@ -13,8 +13,9 @@ namespace {
 
 using Operation = Expression::Kind;
 
-// Shorter formulas are repeated, since a step may have only so many columns: 1664 in PostgreSQL.
-constexpr std::size_t longest_repeated = 12;
+// PostgreSQL allows 1664. To stay within that, formulas up to some length are repeated instead.
+constexpr std::size_t most_columns = 1600;
+constexpr std::size_t longest_ever_repeated = 200;
 // Longer sums are bracketed in parts, since SQLite limits a formula's depth to 1000.
 constexpr std::size_t longest_flat_sum = 64;
 
@@ -32,6 +33,24 @@ std::optional<Expression> negated(const Expression& term) {
 }  // namespace
 
 Steps::Steps(const std::vector<Input>& inputs, const Expressions& results) : inputs_(inputs) {
+  for (lay_out(results); widest_step() > most_columns && longest_repeated_ < longest_ever_repeated;
+       lay_out(results))
+    longest_repeated_ *= 2;
+}
+
+std::size_t Steps::widest_step() const {
+  std::vector<std::size_t> widths(steps_ + 1);
+  for (const Column& column : columns_) {
+    for (std::size_t step = column.first_step; step <= column.last_step; ++step) ++widths[step];
+  }
+  return *std::max_element(widths.begin(), widths.end());
+}
+
+void Steps::lay_out(const Expressions& results) {
+  uses_.clear();
+  columns_.clear();
+  nullable_.clear();
+  steps_ = 1;
   for (const Expression& result : results) count(result, true);
   for (const Expression& result : results) steps_ = std::max(steps_, place(result).step);
   for (const Expression& result : results) keep_until(result, steps_);
@@ -62,7 +81,7 @@ const Steps::Use& Steps::place(const Expression& expression) {
     use.step = std::max(use.step, place(part).step);
   }
   if (may_be_null(expression)) nullable_.push_back(expression);
-  const bool is_worth_naming = use.count > 1 && use.size > longest_repeated && !is_condition(expression);
+  const bool is_worth_naming = use.count > 1 && use.size > longest_repeated_ && !is_condition(expression);
   if (expression.kind() == Operation::input || is_worth_naming) {
     for (const Expression& part : expression.operands()) keep_until(part, use.step);
     use.size = 1;

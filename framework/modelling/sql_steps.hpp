@@ -15,7 +15,6 @@ namespace cleave::sql {
 // first step that can compute it, and what no result uses is left out.
 class Steps {
  public:
-  // Throws InputError if a result needs an input that cannot be written.
   Steps(const std::vector<Input>& inputs, const Expressions& results);
 
   // One of the results, in the columns of the last step.
@@ -23,7 +22,8 @@ class Steps {
   // A condition that holds for a row that has no results, or "" if there can be no such row.
   std::string is_undefined() const;
 
-  // `carried` is a column of `data` that each step hands on as `id`, or "".
+  // `carried` is a column of `data` that each step hands on as `id`, or "". Throws InputError if a result
+  // needs an input that cannot be written.
   std::string with_clause(const std::string& carried) const;
   std::string last_name() const;
 
@@ -41,6 +41,8 @@ class Steps {
     std::size_t last_step;
   };
 
+  void lay_out(const Expressions& results);
+  std::size_t widest_step() const;
   void count(const Expression& expression, bool unconditional);
   const Use& place(const Expression& expression);
   void keep_until(const Expression& expression, std::size_t step);
@@ -54,6 +56,7 @@ class Steps {
   std::vector<Column> columns_;
   Expressions nullable_;
   std::size_t steps_ = 1;
+  std::size_t longest_repeated_ = 12;  // a longer formula that is used twice gets a column
 };
 
 }  // namespace cleave::sql

@@ -19,7 +19,8 @@ std::string awkward_table(std::size_t classes) {
     table += i % 7 == 0 ? "" : std::to_string(0.01 * static_cast<double>(1 + draw(300) + 90 * k));
     table += std::string(",") + towns.at((draw(3) + k) % towns.size()) + ",";
     table += i % 11 == 0 ? "NA" : std::to_string(1 + draw(20) + 6 * (k % 2));
-    table += "," + std::to_string(2019 + draw(3) + k / 2) + "-0" + std::to_string(1 + draw(9)) + "-" + std::to_string(10 + draw(19));
+    table += "," + std::to_string(2019 + draw(3) + k / 2) + "-0" + std::to_string(1 + draw(9)) + "-" +
+             std::to_string(10 + draw(19));
     table += std::string(",") + labels.at(k) + "\n";
   }
   return table;
@@ -28,8 +29,8 @@ std::string awkward_table(std::size_t classes) {
 // The query's rows, on the file as SQLite imports it.
 Cells queried(const Scratch& folder, const std::string& file) {
   folder.write("q.sql", succeeded(folder, {"explain", "m.json", "--format", "sql", "--id", "ref"}).out);
-  const Finished finished = folder.run({"sqlite3", "-bail", ":memory:", ".import --csv " + file + " data", ".mode list",
-                                        ".separator ,", ".headers on", ".read q.sql"});
+  const Finished finished = folder.run({"sqlite3", "-bail", ":memory:", ".import --csv " + file + " data",
+                                        ".mode list", ".separator ,", ".headers on", ".read q.sql"});
   INFO(finished);
   REQUIRE(finished.status == 0);
   return csv_cells(finished.out);
@@ -49,11 +50,12 @@ void check_agreement(const Scratch& folder, const std::string& file) {
 }
 
 TEST_CASE("the query predicts and scores every row as predict does") {
-  const std::string chain = GENERATE(
-      "majority", "[standardize, {polynomial: {degree: 2}}, logistic]", "[standardize, pls, fisher]",
-      "[standardize, {one_vs_rest: {undecided: reject}}, mse]", "[standardize, {one_vs_one: {undecided: reject}}, mse]",
-      "[one_vs_one, {select: {count: 3}}, {log: {offset: 1}}, shrunken_centroids]",
-      "[standardize, {pca: {components: 3}}, polynomial, linear_svm]");
+  const std::string chain =
+      GENERATE("majority", "[standardize, {polynomial: {degree: 2}}, logistic]", "[standardize, pls, fisher]",
+               "[standardize, {one_vs_rest: {undecided: reject}}, mse]",
+               "[standardize, {one_vs_one: {undecided: reject}}, mse]",
+               "[one_vs_one, {select: {count: 3}}, {log: {offset: 1}}, shrunken_centroids]",
+               "[standardize, {pca: {components: 3}}, polynomial, linear_svm]");
   const std::size_t classes = GENERATE(2, 4);
   CAPTURE(chain, classes);
   const Scratch folder;
@@ -63,11 +65,24 @@ TEST_CASE("the query predicts and scores every row as predict does") {
 
 TEST_CASE("the query reads new values, letter case and the training file's own marks as predict does") {
   const Scratch folder;
-  folder.write("d.csv", "ref,x,town,class\n1,1,Bern,a\n2,-999,Bern,a\n3,2,Oslo,a\n4,5,Oslo,b\n5,7,Rome,b\n6,4,Rome,b\n");
-  folder.write("e.yaml", "datasets: {d: {csv: {path: d.csv, missing: [-999], drop: [ref]}}}\nmethods: {m: logistic}");
+  folder.write(
+      "d.csv",
+      "ref,x,town,class\n1,1,Bern,a\n2,-999,Bern,a\n3,2,Oslo,a\n4,5,Oslo,b\n5,7,Rome,b\n6,4,Rome,b\n");
+  folder.write("e.yaml",
+               "datasets: {d: {csv: {path: d.csv, missing: [-999], drop: [ref]}}}\nmethods: {m: logistic}");
   succeeded(folder, {"fit", "e.yaml", "-o", "m.json"});
   folder.write("new.csv", "ref,x,town\n001,-999,ROME\n002,-999.0, Bern \n003,3,Lima\n004,,rome.\n");
   check_agreement(folder, "new.csv");
+}
+
+TEST_CASE("the query reads a flag that the database keeps as 1 or 0") {
+  const Scratch folder;
+  fit_on(folder, "flag,class\nTrue,a\nTrue,a\nFalse,b\nFalse,b\n", "nearest_mean");
+  folder.write("new.csv", "ref,flag\n001,0\n002,1\n");
+  const Cells found = queried(folder, "new.csv");
+  CHECK(found.at(1).at(1) == "b");
+  CHECK(found.at(2).at(1) == "a");
+  CHECK(std::stod(found[2].at(2)) == Approx(-1));
 }
 
 TEST_CASE("the query gives NULL for a row that predict refuses") {
