@@ -3,13 +3,43 @@
 #include <cleave/classifier.hpp>
 #include <cleave/errors.hpp>
 #include <cleave/expression.hpp>
+#include <cleave/parallel.hpp>
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <cmath>
+#include <limits>
+#include <numbers>
 
 namespace cleave::features {
 namespace {
+
+// ln(row + offset) to within a few last bits, in a loop that vectorises, as std::log's does not. With
+// x = 2^k m and m within a factor sqrt(2) of 1, ln x = k ln 2 + 2 atanh((m - 1) / (m + 1)).
+// False if some value is not a positive normal number, and then `out` is void.
+CLEAVE_VECTORIZED bool logs_of_normal_row(const double* row, double offset, std::size_t size,
+                                          double* __restrict out) {
+  constexpr auto one = std::bit_cast<std::uint64_t>(1.0);
+  constexpr auto least_m = std::bit_cast<std::uint64_t>(std::numbers::sqrt2 / 2);
+  constexpr std::uint64_t fraction = (std::uint64_t{1} << 52U) - 1;
+  constexpr double whole = 0x1p52;  // its last bits count in ones
+  std::uint64_t abnormal = 0;
+  for (std::size_t j = 0; j < size; ++j) {
+    const double x = row[j] + offset;
+    abnormal += x >= std::numeric_limits<double>::min() ? 0 : 1;
+    const std::uint64_t bits = std::bit_cast<std::uint64_t>(x) + (one - least_m);
+    const double k =
+        std::bit_cast<double>(bits >> 52U | std::bit_cast<std::uint64_t>(whole)) - (whole + 1023);
+    const auto m = std::bit_cast<double>((bits & fraction) + least_m);
+    const double s = (m - 1) / (m + 1);
+    double series = 0;
+#pragma GCC unroll 10
+    for (int power = 21; power > 1; power -= 2) series = (series + 1.0 / power) * (s * s);
+    out[j] = k * std::numbers::ln2 + (2 * s + 2 * s * series);
+  }
+  return abnormal == 0;
+}
 
 // y_j = ln(x_j + offset). It knows its columns' names, for a value out of range.
 class Logarithms : public FeatureMap {
@@ -25,10 +55,13 @@ class Logarithms : public FeatureMap {
   std::optional<std::string> identity() const override { return fmt::format("log {}", offset_); }
 
   void apply(const double* rows, std::size_t count, double* out) const override {
-    for (std::size_t cell = 0; cell < count * inputs(); ++cell) {
-      const double shifted = rows[cell] + offset_;
-      if (shifted <= 0) refuse(cell % inputs(), rows[cell]);
-      out[cell] = std::log(shifted);
+    const std::size_t size = inputs();
+    for (std::size_t i = 0; i < count; ++i, rows += size, out += size) {
+      if (logs_of_normal_row(rows, offset_, size, out)) continue;
+      for (std::size_t j = 0; j < size; ++j) {
+        if (rows[j] + offset_ <= 0) refuse(j, rows[j]);
+        out[j] = std::log(rows[j] + offset_);
+      }
     }
   }
 

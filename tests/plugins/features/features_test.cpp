@@ -125,6 +125,14 @@ TEST_CASE("log takes logarithms, and names the column of a value out of range") 
   CHECK_THROWS_WITH(fit("[log, fisher]", data), Catch::Contains("'x1'"));
 }
 
+TEST_CASE("log is accurate from the smallest numbers to the largest") {
+  Data data = noise(50, 41, 14);
+  data.rows = arma::exp(data.rows.each_col() % arma::logspace(-12, 2, 41));
+  data.rows(3, 7) = 1e-320;
+  const arma::mat expected = arma::log(data.rows);
+  CHECK(arma::approx_equal(fit_wrapper("log", data)->scores(data.rows), expected, "reldiff", 1e-15));
+}
+
 TEST_CASE("the methods for many features take a weight as copies, and are saved whole") {
   for (const Data& data : {blobs(60, 6, 3, 8), blobs(21, 70, 3, 9)}) {
     std::vector<std::uint32_t> copies;
