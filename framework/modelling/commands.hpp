@@ -26,7 +26,7 @@ struct FitRequest {
   std::filesystem::path trace;  // none if empty
 };
 
-// Tunes and fits on all of a dataset's rows but those of its test file, and saves the model.
+// Tunes and fits on all of a dataset's rows but those of its test set, and saves the model.
 void fit_and_save(const Experiment& experiment, const Registry& registry, const FitRequest& request,
                   std::ostream& notes);
 

@@ -50,17 +50,36 @@ bool holds_other_content(const std::filesystem::path& path, std::string_view sta
 }  // namespace
 
 const DatasetSpec& requested_dataset(const Experiment& experiment, const FitRequest& request) {
+  for (const DatasetSpec& spec : experiment.datasets) {
+    // A value of `per` is the last thing in a name's brackets.
+    const std::string start =
+        spec.grid_point.empty() ? spec.name + '[' : spec.name.substr(0, spec.name.size() - 1) + ',';
+    const Value values = spec.source.values;
+    const Value* per = values.find("per");
+    if (per != nullptr && !per->is_null() && request.dataset.starts_with(start)) return spec;
+  }
   return named_spec(experiment.datasets, request.dataset, "dataset", experiment);
+}
+
+const LoadedDataset& requested_piece(const LoadedDatasets& pieces, const Experiment& experiment,
+                                     const FitRequest& request) {
+  std::vector<DatasetSpec> specs;
+  for (const auto& piece : pieces) specs.push_back(piece->spec());
+  // The name that they all share chooses none of them.
+  const std::string name = request.dataset == specs.front().family ? "" : request.dataset;
+  return *pieces[static_cast<std::size_t>(&named_spec(specs, name, "dataset", experiment) - specs.data())];
 }
 
 const MethodSpec& requested_method(const Experiment& experiment, const FitRequest& request) {
   const MethodSpec& method = named_spec(experiment.methods, request.method, "method", experiment);
   for (const Component& stage : method.candidates.front().chain) {
     if (stage.plugin->capabilities.savable) continue;
-    throw InputError(method.where,
-                     fmt::format("method '{}' cannot be saved: a model file holds only numbers and names, and "
-                                 "the models of {} are more than that", method.name, stage.plugin->name),
-                     "`cleave run` can compare it with other methods; fit one of those");
+    throw InputError(
+        method.where,
+        fmt::format("method '{}' cannot be saved: a model file holds only numbers and names, and "
+                    "the models of {} are more than that",
+                    method.name, stage.plugin->name),
+        "`cleave run` can compare it with other methods; fit one of those");
   }
   return method;
 }

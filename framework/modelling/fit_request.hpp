@@ -1,12 +1,16 @@
 #pragma once
 
-// Checks on what `cleave fit` was asked for, before any data is read. Each throws InputError.
+// What `cleave fit` was asked for. Each throws InputError.
 
+#include "engine/loading.hpp"
 #include "modelling/commands.hpp"
 
 namespace cleave {
 
+// The config's entry, and then one of the datasets that it loads as: with `per` there are several.
 const DatasetSpec& requested_dataset(const Experiment& experiment, const FitRequest& request);
+const LoadedDataset& requested_piece(const LoadedDatasets& pieces, const Experiment& experiment,
+                                     const FitRequest& request);
 // It must be one whose models can be saved.
 const MethodSpec& requested_method(const Experiment& experiment, const FitRequest& request);
 

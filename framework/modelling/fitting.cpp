@@ -15,6 +15,8 @@
 #include <fmt/format.h>
 #include <tbb/global_control.h>
 
+#include <algorithm>
+
 namespace cleave {
 namespace {
 
@@ -23,11 +25,13 @@ constexpr std::size_t most_features_with_moments = 20;
 SavedModel describe_fit(const DatasetSpec& dataset, const MethodSpec& method, const Table& table,
                         const WholeFit& fit) {
   const Sample& sample = fit.training.sample();
+  const bool is_one_of_several = std::any_of(dataset.grid_point.begin(), dataset.grid_point.end(),
+                                             [](const Choice& choice) { return choice.stage == 0; });
   // The sample lacks the text values that no training row has. They get zeros.
   const Affine used = Affine::selection(table.feature_names.size(), fit.training.features());
   SavedModel saved{.method = method.name,
                    .stages = {},
-                   .dataset = dataset.family,
+                   .dataset = is_one_of_several ? dataset.name : dataset.family,
                    .features = table.feature_names,
                    .classes = {},
                    .class_rows = arma::conv_to<arma::vec>::from(sample.class_rows()),
@@ -60,13 +64,13 @@ void print_fit_notes(const SavedModel& saved, std::ostream& notes) {
 
 void fit_and_save(const Experiment& experiment, const Registry& registry, const FitRequest& request,
                   std::ostream& notes) {
-  const DatasetSpec& dataset = requested_dataset(experiment, request);
+  const DatasetSpec& entry = requested_dataset(experiment, request);
   const MethodSpec& method = requested_method(experiment, request);
   check_fit_outputs(experiment, request);
-  const LoadedDatasets datasets = load_datasets({&dataset, 1}, experiment, registry, true);
-  if (datasets.size() > 1)
-    throw InputError(dataset.source.where, "a dataset with `per` cannot be fitted as one");
-  const LoadedTable& loaded = datasets.front()->loaded();
+  const LoadedDatasets pieces = load_datasets({&entry, 1}, experiment, registry, true);
+  const LoadedDataset& piece = requested_piece(pieces, experiment, request);
+  const DatasetSpec& dataset = piece.spec();
+  const LoadedTable& loaded = piece.loaded();
   for (const std::string& note : loaded.table.notes) notes << visible(dataset.family + ": " + note) << '\n';
 
   // With one thread, the steps of several functions come in a fixed order.
@@ -81,7 +85,7 @@ void fit_and_save(const Experiment& experiment, const Registry& registry, const 
   try {
     const WholeFit fit = [&] {
       const Deadline deadline(experiment.timeout, failure + "it took longer than the config's timeout");
-      return fit_whole(experiment, *datasets.front(), method, registry, trace);
+      return fit_whole(experiment, piece, method, registry, trace);
     }();
     const SavedModel saved = describe_fit(dataset, method, loaded.table, fit);
     const std::string json = saved.to_json();

@@ -1,5 +1,7 @@
 #include <cleave/plugin.hpp>
 
+#include <fmt/core.h>
+
 #include <cmath>
 #include <string>
 
@@ -60,12 +62,12 @@ class ShrunkenCentroids : public Classifier {
     return (4 * shape.classes + 8) * shape.features * sizeof(double);
   }
 
-  // Even steps, from just short of losing the last feature down to 0.
+  // Even steps, from just short of losing the last feature down to 0, in three digits that a config can repeat.
   Value::List candidates(const std::string& /*parameter*/, const Sample& sample) const override {
     const double step = deviations_of(sample)->largest.max() / tried_thresholds;
     Value::List thresholds;
     for (std::size_t steps = step > 0 ? tried_thresholds : 1; steps-- > 0;)
-      thresholds.emplace_back(step * static_cast<double>(steps));
+      thresholds.emplace_back(std::stod(fmt::format("{:.3g}", step * static_cast<double>(steps))));
     return thresholds;
   }
 

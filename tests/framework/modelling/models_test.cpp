@@ -1,5 +1,6 @@
 #include "fitted.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <regex>
 
@@ -16,6 +17,7 @@ TEST_CASE("every kind of chain is saved, and predicts, explains and plots from i
       "[{one_vs_rest: {undecided: reject}}, standardize, perceptron]", "[one_vs_one, pca, nearest_neighbor]",
       "[standardize, lda_projection, gaussian_bayes]", "[rbf, {logistic: {c: {tune: [0.1, 10]}}}]",
       "[log, standardize, {select: {count: 3}}, pls, fisher]", "shrunken_centroids",
+      "[{calibrate: {method: isotonic}}, pca, one_vs_one, mse]", "[one_vs_rest, threshold, fisher]",
       "[standardize, {polynomial: {degree: 6}}, {fisher: {shrinkage: 0.5}}]");
   CAPTURE(chain);
   const Scratch folder;
@@ -106,7 +108,8 @@ TEST_CASE("fit counts a row by its weight, in gaps too, and leaves out test rows
   const Scratch folder;
   const auto weights_of = [&](const std::string& table, const std::string& roles) {
     folder.write("d.csv", table);
-    folder.write("e.yaml", "datasets: {d: {csv: {path: d.csv" + roles + "}}}\nmethods: {m: [standardize, shrunken_centroids]}");
+    folder.write("e.yaml", "datasets: {d: {csv: {path: d.csv" + roles +
+                               "}}}\nmethods: {m: [standardize, shrunken_centroids]}");
     succeeded(folder, {"fit", "e.yaml", "-o", "m.json"});
     const std::string shown = succeeded(folder, {"explain", "m.json"}).out;
     return shown.substr(shown.find("Weights"));
@@ -114,14 +117,47 @@ TEST_CASE("fit counts a row by its weight, in gaps too, and leaves out test rows
   const std::string expected = weights_of("x,class\n1,a\n1,a\n1,a\n3,a\n,b\n4,b\n8,b\n8,b\n", "");
   CHECK(weights_of("x,w,class\n1,3,a\n3,1,a\n,1,b\n4,1,b\n8,2,b\n99,0,a\n", ", weight: w") == expected);
   CHECK(weights_of("x,f,class\n1,train,a\n1,train,a\n1,train,a\n3,train,a\n,train,b\n4,train,b\n8,train,b\n"
-                   "8,train,b\n50,test,a\n60,test,b\n", ", fold: f") == expected);
-  CHECK(weights_of("x,t,class\n1,8,a\n1,1,a\n1,2,a\n3,3,a\n,4,b\n4,5,b\n8,6,b\n8,7,b\n", ", time: t") == expected);
+                   "8,train,b\n50,test,a\n60,test,b\n",
+                   ", fold: f") == expected);
+  CHECK(weights_of("x,t,class\n1,8,a\n1,1,a\n1,2,a\n3,3,a\n,4,b\n4,5,b\n8,6,b\n8,7,b\n", ", time: t") ==
+        expected);
+}
+
+TEST_CASE("fit takes one value of per") {
+  const Scratch folder;
+  folder.write("d.csv", "site,x,class\nu,0,a\nu,1,a\nu,2,b\nu,3,b\nv,10,a\nv,11,a\nv,12,b\nv,13,b\n");
+  folder.write(
+      "e.yaml",
+      "datasets: {d: {path: d.csv, per: site}}\nmethods: {m: nearest_mean}\nvalidation: resubstitution");
+  CHECK_THAT(folder.cleave({"fit", "e.yaml", "--dataset", "d", "-o", "m.json"}).err,
+             Contains("d[site=u] and d[site=v]"));
+  succeeded(folder, {"fit", "e.yaml", "--dataset", "d[site=v]", "-o", "m.json"});
+  CHECK_THAT(succeeded(folder, {"explain", "m.json"}).out, Contains("d[site=v]") && Contains("g = 2 x - 23"));
+}
+
+TEST_CASE("shown weights give the model's own scores behind a cut and a calibration") {
+  const Scratch folder;
+  fit_on(folder, read_file(source_path("configs/data/sonar.csv")),
+         "[threshold, standardize, calibrate, {select: {count: 4}}, linear_svm]");
+  const Cells table = csv_cells(folder.read("d.csv"));
+  double score = 0;
+  for (const Words& row : csv_cells(succeeded(folder, {"explain", "m.json", "--format", "csv"}).out)) {
+    if (row[0] != "g") continue;
+    const auto column =
+        static_cast<std::size_t>(std::find(table[0].begin(), table[0].end(), row[1]) - table[0].begin());
+    score += std::stod(row[2]) * (row[1] == "(constant)" ? 1 : std::stod(table[1].at(column)));
+    CHECK(row[4].empty() == (row[1] == "(constant)"));
+  }
+  const Cells scores = csv_cells(succeeded(folder, {"predict", "m.json", "d.csv", "--show", "scores"}).out);
+  CHECK(std::stod(scores.at(1).at(2)) == Approx(score));
 }
 
 TEST_CASE("explain sorts by standardised weight, with odds ratios and the means that fill gaps") {
   const Scratch folder;
-  fit_on(folder, "weak,strong,class\n0,0,a\n0.2,200,a\n0,200,a\n0.2,0,a\n0.1,900,b\n0.3,1100,b\n0.1,1100,b\n0.3,900,b\n",
-         "[standardize, fisher]");
+  fit_on(
+      folder,
+      "weak,strong,class\n0,0,a\n0.2,200,a\n0,200,a\n0.2,0,a\n0.1,900,b\n0.3,1100,b\n0.1,1100,b\n0.3,900,b\n",
+      "[standardize, fisher]");
   const Cells rows = csv_cells(succeeded(folder, {"explain", "m.json", "--format", "csv"}).out);
   REQUIRE(rows.size() == 4);
   CHECK(rows[0] == Words{"function", "term", "weight", "standardised", "odds_ratio", "fills_gaps"});
@@ -139,7 +175,8 @@ TEST_CASE("explain sorts by standardised weight, with odds ratios and the means 
 
 TEST_CASE("a figure places a row by the model alone, whatever labels are drawn") {
   const Scratch folder;
-  const std::string table = read_file(source_path(GENERATE("configs/data/sonar.csv", "configs/data/wine.csv", "configs/data/vehicle.csv")));
+  const std::string table = read_file(
+      source_path(GENERATE("configs/data/sonar.csv", "configs/data/wine.csv", "configs/data/vehicle.csv")));
   fit_on(folder, table, "fisher");
   // The ticks of the first axis follow the range of the rows' places.
   const auto numbers_in_figure = [&](const std::string& rows) {
@@ -148,7 +185,8 @@ TEST_CASE("a figure places a row by the model alone, whatever labels are drawn")
     const std::string figure = folder.read("m.svg");
     const std::regex tick(R"(>\s*(-?[0-9.]+)<)");
     Words ticks;
-    for (auto at = std::sregex_iterator(figure.begin(), figure.end(), tick); at != std::sregex_iterator(); ++at)
+    for (auto at = std::sregex_iterator(figure.begin(), figure.end(), tick); at != std::sregex_iterator();
+         ++at)
       ticks.push_back((*at)[1]);
     return ticks;
   };

@@ -55,11 +55,15 @@ TEST_CASE("the query predicts and scores every row as predict does") {
                "[standardize, {one_vs_rest: {undecided: reject}}, mse]",
                "[standardize, {one_vs_one: {undecided: reject}}, mse]",
                "[one_vs_one, {select: {count: 3}}, {log: {offset: 1}}, shrunken_centroids]",
-               "[standardize, {pca: {components: 3}}, polynomial, linear_svm]");
+               "[standardize, {pca: {components: 3}}, polynomial, linear_svm]",
+               "[standardize, one_vs_one, threshold, fisher]", "[standardize, calibrate, mse]",
+               "[least_cost, standardize, {calibrate: {method: isotonic}}, mse]");
   const std::size_t classes = GENERATE(2, 4);
   CAPTURE(chain, classes);
   const Scratch folder;
-  fit_on(folder, awkward_table(classes), chain);
+  folder.write("d.csv", awkward_table(classes));
+  folder.write("e.yaml", "datasets: {d: {path: d.csv, costs: {a: 4.3}}}\nmethods: {m: " + chain + "}");
+  succeeded(folder, {"fit", "e.yaml", "-o", "m.json"});
   check_agreement(folder, "d.csv");
 }
 

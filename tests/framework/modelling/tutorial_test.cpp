@@ -22,7 +22,7 @@ std::string follow_page(const std::string& page, const Scratch& folder) {
     if (!line.starts_with("```")) continue;
     std::string block;
     for (std::string inside; std::getline(lines, inside) && inside != "```";) block += inside + '\n';
-    if (line == "```yaml") folder.write(file, block);
+    if (line == "```yaml" && !file.empty()) folder.write(file, block);
     if (line != "```sh") continue;
     const Finished finished = folder.run({"bash", "-ec", path + block});
     INFO(block << finished);
@@ -41,6 +41,18 @@ TEST_CASE("the tutorial's commands lead to a conclusion, a model and figures") {
   CHECK_THAT(folder.read("report.html"), Catch::Contains("image/svg"));
   CHECK_THAT(folder.read("rest.svg"), Catch::Contains("undecided"));
   CHECK_THAT(folder.read("machine.svg"), !Catch::Contains("undecided"));
+}
+
+TEST_CASE("the study of many features finds the genes that differ") {
+  const Scratch folder;
+  std::filesystem::copy(source_path("configs/data"), folder / "data");
+  std::filesystem::copy(source_path("configs/features.yaml"), folder.path());
+  const std::string page = read_file(source_path("docs/features.md"));
+  CHECK_THAT(page, Catch::Contains(folder.read("features.yaml")));
+  follow_page(page, folder);
+  const std::string top = folder.cleave({"features", "--methods", "lasso", "--top", "6"}).out;
+  for (const char* gene : {"gene100", "gene200", "gene300", "gene400", "gene500"})
+    CHECK_THAT(top, Catch::Contains(gene));
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include "plugins/family/fitting.hpp"
+#include "support/scratch.hpp"
 
 #include <cleave/anatomy.hpp>
 #include <cleave/errors.hpp>
@@ -6,7 +7,7 @@
 
 #include <catch2/catch.hpp>
 
-#include <numeric>
+#include <sstream>
 
 namespace cleave::family {
 namespace {
@@ -182,6 +183,31 @@ TEST_CASE("a linear model of wide data saves about its weights, and a selection 
   CHECK(bytes("[standardize, logistic]") < 50 * 2000);
   CHECK(bytes("[standardize, select, logistic]") < 1000);
   CHECK(bytes("[standardize, {shrunken_centroids: {threshold: 1.5}}]") < 2000);
+}
+
+TEST_CASE("choosing among many features scores at chance on noise, tuned or not") {
+  const testing::Scratch folder;
+  folder.write("e.yaml", R"(
+datasets: {noise: {synthetic: {rows: 80, features: 1000, separation: 0, seed: {grid: [1, 2, 3]}}}}
+methods:
+  select: [select, fisher]
+  tuned_select: [{select: {count: {tune: auto}}}, nearest_mean]
+  pls: [{log: {offset: 10}}, standardize, pls, fisher]
+  tuned_pls: [{pls: {components: {tune: auto}}}, fisher]
+  centroids: {shrunken_centroids: {threshold: 1}}
+  tuned_centroids: {shrunken_centroids: {threshold: {tune: auto}}}
+validation: {kfold: {folds: 4}}
+tuning: {validation: {kfold: {folds: 3}}}
+metrics: [accuracy]
+)");
+  REQUIRE(folder.cleave({"run", "e.yaml", "--db", "r.db"}).status == 0);
+  std::istringstream means(
+      folder
+          .run({"sqlite3", "r.db", "SELECT AVG(mean) FROM summary WHERE metric = 'accuracy' GROUP BY method"})
+          .out);
+  std::size_t methods = 0;
+  for (double mean = 0; means >> mean; ++methods) CHECK(mean == Approx(0.5).margin(0.11));
+  CHECK(methods == 6);
 }
 
 }  // namespace cleave::family
