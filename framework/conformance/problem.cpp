@@ -2,6 +2,8 @@
 
 #include <cleave/random.hpp>
 
+#include <cmath>
+
 namespace cleave::conformance {
 namespace {
 
@@ -9,7 +11,8 @@ arma::mat draw_rows(const std::vector<ClassId>& labels, std::size_t features, Ra
   arma::mat rows(features, labels.size());
   for (std::size_t row = 0; row < labels.size(); ++row) {
     const auto k = static_cast<std::size_t>(labels[row]);
-    for (std::size_t j = 0; j < features; ++j) rows(j, row) = random.normal() + (j % 3 == k ? 3 : 1);
+    for (std::size_t j = 0; j < features; ++j)
+      rows(j, row) = std::abs(random.normal() + (j % 3 == k ? 3 : 1));
   }
   return rows;
 }

@@ -9,7 +9,7 @@
 
 namespace cleave::conformance {
 
-// Gaussian classes that lie well apart, with a row of the table in each column.
+// Classes of positive numbers that lie well apart, with a row of the table in each column.
 struct Problem {
   Problem(const std::vector<std::size_t>& class_rows, std::size_t features, std::uint64_t problem_seed = 0);
 

@@ -81,7 +81,9 @@ BuiltChain::Outlook BuiltChain::check(const Shape& shape) const {
   std::vector<Shape> seen{shape};
   for (std::size_t stage = 0; stage < wrappers_.size(); ++stage) {
     check_weights(*plugins_[stage], seen.back());
-    seen.push_back(wrappers_[stage]->check(seen.back()));
+    Shape next = wrappers_[stage]->check(seen.back());
+    next.weighted = next.weighted || seen.back().weighted;  // a wrapper may build its shape anew
+    seen.push_back(std::move(next));
   }
   if (for_many_classes_ && seen.back().classes > 2) {
     used.push_back(for_many_classes_);

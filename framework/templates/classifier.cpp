@@ -13,7 +13,7 @@ class DiagonalDiscriminant : public cleave::Classifier {
   // Called for each training set, from several threads at once. A matrix has a row for each feature.
   cleave::ModelPtr fit(const cleave::Sample& sample) const override {
     const arma::mat& means = sample.class_means();
-    const arma::vec variances = sample.within_squares() / static_cast<double>(sample.size()) + smoothing_;
+    const arma::vec variances = sample.within_squares() / sample.total_weight() + smoothing_;
     const arma::mat weights = means.each_col() / variances;
     return cleave::linear_model(weights, -0.5 * arma::sum(weights % means).t());
   }
@@ -24,7 +24,8 @@ class DiagonalDiscriminant : public cleave::Classifier {
 
 }  // namespace
 
+// The moments already count each row as often as its weight.
 CLEAVE_PLUGIN(registry) {
-  registry.add<DiagonalDiscriminant>("my_plugin",
-                                     "The nearest class mean, with each feature in its own spread");
+  registry.add<DiagonalDiscriminant>(
+      "my_plugin", "The nearest class mean, with each feature in its own spread", {.weights = true});
 }

@@ -14,15 +14,16 @@ class BestFeatures : public cleave::Wrapper {
     arma::vec within_share = sample.within_squares() / sample.total_squares();
     within_share.elem(arma::find_nonfinite(within_share)).ones();  // constant features
     const arma::uvec order = arma::stable_sort_index(within_share);
-    arma::mat picks(sample.features(), std::min(count_, sample.features()), arma::fill::zeros);
-    for (arma::uword column = 0; column < picks.n_cols; ++column) picks(order(column), column) = 1;
-    const cleave::Affine map = cleave::Affine::dense(picks);
+    const std::vector<std::uint32_t> kept(order.begin(), order.begin() + std::min(count_, sample.features()));
+    const cleave::Affine map = cleave::Affine::selection(sample.features(), kept);
     return cleave::mapped_model(map, rest.fit(sample.mapped(map)));
   }
 
   // Tells the rest of the chain how many features it will get.
   cleave::Shape check(const cleave::Shape& shape) const override {
-    return {shape.rows, std::min(count_, shape.features), shape.classes, shape.labels};
+    cleave::Shape narrower = shape;
+    narrower.features = std::min(count_, shape.features);
+    return narrower;
   }
 
  private:
@@ -32,5 +33,5 @@ class BestFeatures : public cleave::Wrapper {
 }  // namespace
 
 CLEAVE_PLUGIN(registry) {
-  registry.add<BestFeatures>("my_plugin", "Keeps the features that best part the classes");
+  registry.add<BestFeatures>("my_plugin", "Keeps the features that best part the classes", {.weights = true});
 }

@@ -16,7 +16,7 @@ TEST_CASE("docs/reference.md is current") {
 
 TEST_CASE("the plugin guide shows the sources that new-plugin writes") {
   const std::string guide = read_file(source_path("docs/plugins.md"));
-  for (const std::string kind : {"classifier", "wrapper", "dataset", "metric"}) {
+  for (const std::string kind : {"classifier", "wrapper", "metric"}) {
     INFO(kind);
     const bool is_shown =
         guide.find(read_file(source_path("framework/templates/" + kind + ".cpp"))) != std::string::npos;

@@ -106,6 +106,29 @@ TEST_CASE("a crash while loading is reported, and a library that is refused is b
   CHECK(check_fixture("broken_fits", {"--only", "fisher"}).status == 2);
 }
 
+TEST_CASE("the sources that the first release's new-plugin wrote still pass") {
+  const std::string kind = GENERATE("classifier", "wrapper", "dataset", "metric");
+  Words options;
+  if (kind == "dataset")
+    options = {"--set", "path=" + source_path("framework/templates/dataset.example").string()};
+  const Finished finished = check_fixture("version1_" + kind, options);
+  INFO(finished);
+  CHECK(finished.status == 0);
+}
+
+TEST_CASE("a plugin that does not declare weights is refused for them by name") {
+  const Scratch scratch;
+  scratch.write("d.csv", "x,w,class\n1,1,a\n2,2,a\n3,1,b\n5,3,b\n");
+  const auto [kind, use] =
+      GENERATE(table<std::string, std::string>({{"classifier", "methods: {m: [pca, my_plugin]}"},
+                                                {"metric", "methods: {m: fisher}\nmetrics: my_plugin"}}));
+  scratch.write("e.yaml", "datasets: {d: {path: d.csv, weight: w}}\nvalidation: leave_one_out\n" + use);
+  const Finished finished = scratch.cleave(
+      {"run", "e.yaml", "--plugin-dir", build_path("lib/test-plugins/version1_" + kind + ".so")});
+  CHECK(finished.status == 2);
+  CHECK_THAT(finished.err, Contains("weights, which my_plugin does not take"));
+}
+
 TEST_CASE("the built-in plugins pass") {
   std::size_t libraries = 0;
   for (const auto& entry : std::filesystem::directory_iterator(build_path("lib/cleave/plugins"))) {

@@ -87,6 +87,52 @@ methods: {a: {fisher: {shrinkage: {tune: [0, 1]}}}, b: {mse: {ridge: {tune: [0, 
                     Catch::Contains("one row each"));
 }
 
+TEST_CASE("a path of automatic candidates gives the answers of separate fits") {
+  const testing::Scratch folder;
+  Blobs{.features = 12, .classes = GENERATE(2U, 3U), .separation = 0.6}.write(folder);
+  const std::string config = R"(
+datasets: {d: d.csv}
+validation: {kfold: {folds: 2}}
+tuning: {validation: {kfold: {folds: 3}}, rule: one_se}
+keep_weights: true
+methods:
+  lasso: [standardize, {logistic: {l1_ratio: 1, c: {tune: auto}}}]
+  svm: [standardize, {linear_svm: {c: {tune: auto}}}]
+  pairs: [one_vs_one, {mse: {ridge: {tune: auto}}}]
+  both: [{select: {count: {tune: auto}}}, {nearest_neighbor: {k: {tune: auto}}}])";
+  const Results shared = compute_all(folder, config);
+  const Results alone = compute_all(folder, config, false);
+  for (std::size_t method = 0; method < shared.size(); ++method) {
+    CAPTURE(method);
+    CHECK(joined(shared[method]).predicted == joined(alone[method]).predicted);
+    const std::vector<PathPoint>& path = shared[method][0].path;
+    REQUIRE(path.size() == alone[method][0].path.size());
+    for (std::size_t i = 0; i < path.size(); ++i) CHECK(path[i].score == alone[method][0].path[i].score);
+  }
+  const std::vector<PathPoint>& lasso = shared[0][0].path;
+  CHECK(lasso.at(0).features < 2);
+  CHECK(lasso.back().features > 4);
+}
+
+TEST_CASE("automatic candidates come from the training rows alone") {
+  const testing::Scratch folder;
+  const Blobs data{.classes = 2, .folds = 3};
+  std::vector<std::vector<double>> cells = data.values();
+  const auto values = [&] {
+    data.write(folder, cells);
+    const Results results = compute_all(folder, R"(
+datasets: {d: {path: d.csv, fold: fold}}
+validation: predefined
+methods: {m: {logistic: {l1_ratio: 1, c: {tune: auto}}}})");
+    return std::pair(results[0][0].path.at(0).value, results[0][1].path.at(0).value);
+  };
+  const auto before = values();
+  cells[0][0] = 500;  // a row of the first fold
+  const auto after = values();
+  CHECK(after.first == Approx(before.first));
+  CHECK(after.second != Approx(before.second));
+}
+
 TEST_CASE("a default metric that the inner folds leave undefined gives way") {
   const testing::Scratch folder;
   std::string text = "x,who,class\n";
