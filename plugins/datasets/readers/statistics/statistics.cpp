@@ -64,8 +64,6 @@ void write_dates(Survey& survey, std::size_t column, const Calendar& calendar) {
   table.columns[column].has_words = true;
 }
 
-bool is_filled(double cell) { return !std::isnan(cell) || Words::is_word(cell); }
-
 struct LabelCounts {
   std::size_t with = 0;
   std::size_t without = 0;

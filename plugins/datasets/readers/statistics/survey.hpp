@@ -3,6 +3,7 @@
 #include "readers.hpp"
 
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -10,6 +11,8 @@
 #include <vector>
 
 namespace cleave::readers {
+
+inline bool is_filled(double cell) { return !std::isnan(cell) || Words::is_word(cell); }
 
 // A cell, which may be a word, as the key of its label.
 inline std::uint64_t label_key(double cell) { return cell == 0 ? 0 : std::bit_cast<std::uint64_t>(cell); }
