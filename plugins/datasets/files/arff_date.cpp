@@ -104,11 +104,11 @@ std::optional<std::string> DatePattern::rewritten(std::string_view date) const {
     const bool abuts = i + 1 < pieces_.size() && pieces_[i + 1].count > 0;
     if (!parts.take(date, piece.letter, piece.count, abuts ? piece.count : SIZE_MAX)) return std::nullopt;
   }
-  std::string text =
+  const std::string text =
       fmt::format("{:04}-{}-{:02}T{:02}:{:02}:{:02}.{}{}{}", parts.year, parts.month, parts.day, parts.hour,
                   parts.minute, parts.second, parts.fraction, parts.half, parts.offset);
-  if (!parse_date(text, ColumnRules::DateOrder::detect)) return std::nullopt;
-  return text;
+  const std::optional<double> days = parse_date(text, ColumnRules::DateOrder::detect);
+  return days ? std::optional(date_text(*days)) : std::nullopt;
 }
 
 }  // namespace cleave::files

@@ -8,23 +8,6 @@
 namespace cleave::files {
 namespace {
 
-bool starts_with_total(const RawTable& table, std::size_t row) {
-  const double cell = table.buffer.row(row)[0];
-  if (!Words::is_word(cell)) return false;
-  const std::string word = folded(table.words[Words::index_of(cell)].word(cell));
-  return word == "total" || word == "totals" || word == "total:" || word == "grand total";
-}
-
-// A spreadsheet's last line of sums, unless "total" is a value like any other in that column.
-void leave_out_totals(RawTable& table) {
-  if (table.rows() < 2 || !starts_with_total(table, table.rows() - 1)) return;
-  for (std::size_t row = 0; row + 1 < table.rows(); ++row) {
-    if (starts_with_total(table, row)) return;
-  }
-  table.notes.push_back(fmt::format("left out the totals on line {}", table.lines.back()));
-  table.cells = table.buffer.matrix(table.rows() - 1);
-}
-
 std::optional<char> separator_parameter(Parameters& parameters) {
   const Value value =
       parameters.value({.name = "separator",
@@ -102,7 +85,6 @@ RawTable read_laid_out(const Input& text, CsvLayout layout, const Precedent* tra
       training != nullptr && training->dialect.is_map() ? training->dialect.find("missing") : nullptr;
   if (missing != nullptr && !layout.missing) layout.missing = missing->texts();
   RawTable table = read_csv_rows(text, layout);
-  leave_out_totals(table);
   table.has_header = !layout.names.empty();
   for (std::size_t j = 0; j < layout.names.size(); ++j) table.columns[j].name = layout.names[j];
   table.notes.insert(table.notes.begin(), layout.notes.begin(), layout.notes.end());
@@ -113,10 +95,8 @@ RawTable read_laid_out(const Input& text, CsvLayout layout, const Precedent* tra
                                      : ""));
   table.notes.insert(table.notes.begin(), text.notes.begin(), text.notes.end());
   table.dialect = dialect_of(layout);
-  table.spell = [text, layout, rows = table.rows()](std::span<const std::size_t> columns) {
-    RawTable spelled = read_csv_rows(text, layout, columns);
-    spelled.cells = spelled.buffer.matrix(rows);
-    return spelled;
+  table.spell = [text, layout](std::span<const std::size_t> columns) {
+    return read_csv_rows(text, layout, columns);
   };
   return table;
 }
@@ -147,7 +127,6 @@ RawTable parse_csv(Input input, const CsvOptions& options, const Precedent* trai
 RawTable parse_sheet(const Input& text, const std::string& name, CsvOptions options,
                      const Precedent* training) {
   options.separator = ',';
-  options.decimal = DecimalMark::point;
   const CsvLayout layout = detect_layout(text, options, training);
   RawTable table = read_laid_out(text, layout, training, "a sheet with ");
   Value::Map dialect = dialect_of(layout);

@@ -41,14 +41,14 @@ void declare_layout(Parameters& parameters, CsvOptions& options);
 
 CsvLayout detect_layout(const Input& text, const CsvOptions& options, const Precedent* training);
 
-// All the columns, or only those in `as_words`, with even their numbers as words.
+// All the columns, or only those in `as_words`, with every cell that is not empty as a word.
 RawTable read_csv_rows(const Input& text, const CsvLayout& layout,
                        std::span<const std::size_t> as_words = {});
 
 // `training` is null unless the file is to be read like another.
 RawTable parse_csv(Input input, const CsvOptions& options, const Precedent* training = nullptr);
 
-// The same for a workbook's sheet, written out with commas and decimal points.
+// The same for a workbook's sheet, written out with commas between its cells.
 RawTable parse_sheet(const Input& text, const std::string& name, CsvOptions options,
                      const Precedent* training);
 

@@ -77,6 +77,14 @@ void weigh_column(const std::string& top, const std::vector<std::string_view>& c
   }
 }
 
+// Folding also takes off the byte-order mark of a file that was joined on.
+bool same_name(const std::string& name, std::string_view cell) {
+  std::string other = folded(cell);
+  if (other.size() > 1 && other.front() == '"' && other.back() == '"')
+    other = other.substr(1, other.size() - 2);
+  return folded(name) == other;
+}
+
 HeaderEvidence weigh(std::span<const std::string> cells, std::span<const SampleRow> below) {
   HeaderEvidence evidence;
   std::vector<std::string_view> column;
@@ -86,7 +94,7 @@ HeaderEvidence weigh(std::span<const std::string> cells, std::span<const SampleR
   for (const SampleRow& row : below) {
     if (row.cells.size() != cells.size()) continue;
     rows.push_back(&row);
-    if (!std::equal(cells.begin(), cells.end(), row.cells.begin())) others.push_back(&row);
+    if (!std::equal(cells.begin(), cells.end(), row.cells.begin(), same_name)) others.push_back(&row);
   }
   if (5 * others.size() >= 4 * rows.size() && std::none_of(cells.begin(), cells.end(), could_be_number))
     rows = std::move(others);

@@ -176,7 +176,7 @@ bool is_one_known_column(const Input& text, Place start, const Precedent& traini
   constexpr std::size_t rows_to_read = 60;
   const std::vector<SampleRow> rows = take_sample(text, start, '|', rows_to_read).rows;
   const auto name = std::find_if(rows.begin(), rows.end(), [&](const SampleRow& row) {
-    return row.cells.size() == 1 && has_known_names(row.cells, training);
+    return !row.broken && row.cells.size() == 1 && has_known_names(row.cells, training);
   });
   return name != rows.end() && std::all_of(name + 1, rows.end(), [](const SampleRow& row) {
            return row.cells.size() == 1 &&

@@ -24,7 +24,7 @@ class CellReader {
   bool has_missing_numbers() const { return !missing_numbers_.empty(); }
 
   // Nothing for a word.
-  std::optional<double> cell(std::string_view field, bool as_word, bool quoted_text) const {
+  std::optional<double> cell(std::string_view field, bool quoted_text) const {
     const auto& markers = layout_.missing;
     const bool missing = markers ? field.empty() || std::count(markers->begin(), markers->end(), field) > 0
                          : quoted_text ? field.empty()
@@ -33,7 +33,7 @@ class CellReader {
     const std::optional<double> number = parse_number(field, layout_.decimal);
     if (number && std::count(missing_numbers_.begin(), missing_numbers_.end(), *number) > 0)
       return missing_cell;
-    return as_word ? std::nullopt : number;
+    return number;
   }
 
  private:
@@ -141,7 +141,9 @@ class RowReader {
       empty += field.empty() ? 1 : 0;
       const std::size_t slot = column >= layout_.width ? unread : as_words ? slots_[column] : column;
       if (slot == unread) continue;
-      const std::optional<double> cell = cells_.cell(field, as_words, quoted && layout_.quotes_text[column]);
+      const std::optional<double> cell = as_words && !field.empty()
+                                             ? std::nullopt
+                                             : cells_.cell(field, quoted && layout_.quotes_text[column]);
       if (!cell || is_zero_padded(field)) kinds[slot] |= cell ? padded_cell : word_cell;
       row[slot] = cell ? *cell : words.cell(field);
     } while (++column, cursor.take_separator());

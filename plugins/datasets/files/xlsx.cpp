@@ -17,6 +17,9 @@ class WorkbookDataset : public FileDataset {
                               "The sheet's name or number; by default the first with a table")),
         test_sheet_(text_parameter(parameters, "test_sheet",
                                    "The sheet of test data, in `test` or else in the same workbook")) {
+    options_.decimal = parameters.choice<DecimalMark>(
+        "decimal", {{"point", DecimalMark::point}, {"comma", DecimalMark::comma}},
+        "The decimal mark of numbers that are stored as text");
     declare_layout(parameters, options_);
   }
 
@@ -52,8 +55,8 @@ class WorkbookDataset : public FileDataset {
     }
     const Value* known =
         training != nullptr && training->dialect.is_map() ? training->dialect.find("sheet") : nullptr;
-    const readers::SheetText sheet =
-        lazy_reader<readers::SheetReader>("xlsx")(input, {name, known == nullptr ? "" : known->text()});
+    const readers::SheetText sheet = lazy_reader<readers::SheetReader>("xlsx")(
+        input, {name, known == nullptr ? "" : known->text(), options.decimal});
     return parse_sheet(sheet.text, sheet.name, options, training);
   }
 

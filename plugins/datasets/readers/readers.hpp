@@ -11,8 +11,9 @@
 namespace cleave::readers {
 
 struct SheetRequest {
-  std::string name{};       // or its number from 1; empty to leave the choice open
-  std::string preferred{};  // taken if the choice is open and there is a sheet of this name
+  std::string name{};                        // or its number from 1; empty to leave the choice open
+  std::string preferred{};                   // taken if the choice is open and there is a sheet of this name
+  DecimalMark decimal = DecimalMark::point;  // of numbers stored as text, and so of all
 };
 
 struct SheetText {

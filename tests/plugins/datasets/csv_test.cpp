@@ -62,6 +62,7 @@ TEST_CASE_METHOD(Reading, "A training column's name is never a title") {
   const Table training = csv("x,class\n1.25,5\n2.25,6\n");
   CHECK(cells_of(load_like(training, "commas.csv", "x\n1,5\n2,5\n")) == Numbers{1.5, 2.5});
   CHECK(cells_of(load_like(training, "points.csv", "x\n1.234\n2.345\n")) == Numbers{1.234, 2.345});
+  CHECK(cells_of(load_like(training, "quoted.csv", "\"x\",\"class\"\n\"1.5\",\"5\"\n")) == Numbers{1.5});
   CHECK_THROWS_WITH(load_like(training, "wide.csv", "x\n1.5,5\n2.5,6\n"),
                     Contains("wide.csv:1:") && Contains("this line has 1"));
 }
@@ -130,7 +131,6 @@ TEST_CASE_METHOD(Reading, "Bad cells and rows are refused with their place") {
   CHECK_THROWS_WITH(csv(good + "1,5,2,b\n"), Contains("t.csv:5:") && Contains("this line has 4"));
   CHECK_THROWS_WITH(csv(good + "1,2,\"b\n1,2,a\n"), Contains("t.csv:5:") && Contains("never closed"));
   CHECK_THROWS_WITH(csv(good + "1,2,\"b\n1,2,\"a\"\n"), Contains("t.csv:5:") && Contains("quote"));
-  CHECK_THROWS_WITH(csv("w,h,class\nkg,cm,x\n1,2,a\n2,3,b\n"), Contains("t.csv:2:") && Contains("units"));
   CHECK_THROWS_WITH(csv("w,h,class\n"), Contains("no rows"));
   CHECK_THROWS_WITH(csv(""), Contains("empty"));
 }
@@ -200,8 +200,17 @@ TEST_CASE_METHOD(Reading, "The reader tells of leading zeros, and of a header th
   CHECK(codes.columns[1].zero_padded);
   const std::string file =
       lines_of("colour,kind", 12, [](int i) { return std::string(i % 2 == 0 ? "red,a" : "blue,b"); });
-  write("joined.csv", file + file);
+  write("joined.csv", file + GENERATE("", "\ufeff") + file);
   CHECK(open("joined.csv")->read().has_header);
+}
+
+TEST_CASE_METHOD(Reading, "A column read again has every cell as it is spelled") {
+  write("t.csv", "x,class\n1.10,a\nNA,b\n,a\n");
+  const RawTable spelled = open("t.csv")->read().spell(std::vector<std::size_t>{0});
+  const double* cells = spelled.buffer.row(0);
+  CHECK(spelled.words.front().word(cells[0]) == "1.10");
+  CHECK(spelled.words.front().word(cells[1]) == "NA");
+  CHECK_FALSE(cleave::Words::is_word(cells[2]));
 }
 
 TEST_CASE_METHOD(Reading, "A few accents among many numbers are decoded") {
@@ -263,7 +272,7 @@ TEST_CASE_METHOD(Reading, "Compressed files are unpacked, within a limit") {
 
 TEST_CASE_METHOD(Reading, "Other formats are recognised") {
   CHECK_THROWS_WITH(csv("PK\3\4....[Content_Types].xml"), Contains("Excel") && Contains("format=xlsx"));
-  CHECK_THROWS_WITH(load("t.parquet", "PAR1\x15\x04"), Contains("read_parquet"));
+  CHECK_THROWS_WITH(csv("PAR1\x15\x04"), Contains("format=parquet"));
   CHECK_THROWS_WITH(csv("MATLAB 5.0 MAT-file"), Contains("format=mat"));
   CHECK_THROWS_WITH(load("t.pkl", "\x80\x04\x95...."), Contains("pickle"));
   CHECK_THROWS_WITH(csv("<!DOCTYPE html>\n<p>a,b"), Contains("web page"));

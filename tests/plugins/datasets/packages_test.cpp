@@ -93,6 +93,11 @@ TEST_CASE_METHOD(Samples, "A sheet's cells give its extent and their own types")
                     Contains("t.xlsx:903:"));
 }
 
+TEST_CASE_METHOD(Samples, "Numbers stored as text may have decimal commas") {
+  const std::string file = workbook(row(word("1.234,5") + word("a")) + row(number(1.234) + word("b")));
+  CHECK(cells_of(load("t.xlsx", file, {"decimal=comma"})) == Numbers{1234.5, 1.234});
+}
+
 TEST_CASE_METHOD(Samples, "A workbook that cannot be read rightly is refused") {
   CHECK_THROWS_WITH(sample("uncalculated.xlsx"),
                     Contains("uncalculated.xlsx[data]:4:2:") && Contains("formula"));
@@ -122,6 +127,27 @@ TEST_CASE_METHOD(Samples, "Value labels and declared missing codes are used") {
   CHECK(cells_of(load_like(table, "new.sav", bytes("codes-new.sav"))) ==
         Numbers{1, gap, 1, 0, first_day, 5, gap, 1, 0, first_day + 2});
   CHECK(sample("haven.dta", {"value_labels=false"}).classes == Texts{"1", "2", "3"});
+}
+
+TEST_CASE_METHOD(Samples, "A long Stata file is read in pieces, and an SPSS file may not count its rows") {
+  // In pandas' file the header has the number of rows at byte 6, and four rows of 25 bytes precede the
+  // labels.
+  constexpr std::size_t copies = 0x4000;
+  std::string stata = bytes("pandas.dta");
+  const std::size_t start = stata.find(std::string("\0\0\0\0\0\0\xf8\x3f", 8));  // 1.5
+  const std::string rows = stata.substr(start, 100);
+  std::string more;
+  Numbers expected = measurements;
+  for (std::size_t i = 1; i < copies; ++i) {
+    more += rows;
+    expected.insert(expected.end(), measurements.begin(), measurements.end());
+  }
+  // One row fewer, so that the pieces start at different rows of the four.
+  stata.insert(start, more).erase(start, 25).replace(6, 4, std::string("\xff\xff\0\0", 4));
+  expected.erase(expected.begin(), expected.begin() + 2);
+  CHECK((cells_of(load("t.dta", stata, {"duplicates=independent"})) == expected));
+
+  CHECK(cells_of(load("t.sav", bytes("haven.sav").replace(80, 4, "\xff\xff\xff\xff"))) == measurements);
 }
 
 TEST_CASE_METHOD(Samples, "A MATLAB file's matrix and labels are found by their shapes") {

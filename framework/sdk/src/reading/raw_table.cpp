@@ -23,7 +23,8 @@ void fill_from_text(RawTable& table, const TextRows& rows, std::span<const std::
   for (std::size_t row = 0; row < rows.size(); ++row) {
     for (std::size_t j = 0; j < columns.size(); ++j) {
       const std::string_view text = trimmed(rows[row][columns[j]]);
-      std::optional<double> cell = is_missing_marker(text) ? missing_cell : std::optional<double>();
+      const bool missing = as_words ? text.empty() : is_missing_marker(text);
+      std::optional<double> cell = missing ? missing_cell : std::optional<double>();
       if (!cell && !as_words) cell = parse_number(text);
       if (!cell) table.columns[j].has_words = true;
       if (cell && is_zero_padded(text)) table.columns[j].zero_padded = true;

@@ -7,6 +7,16 @@
 #include <iterator>
 
 namespace cleave::readers {
+namespace {
+
+void append_number(std::string& text, double number, DecimalMark decimal) {
+  const std::size_t start = text.size();
+  fmt::format_to(std::back_inserter(text), "{}", number);
+  const std::size_t point = decimal == DecimalMark::comma ? text.find('.', start) : std::string::npos;
+  if (point != std::string::npos) text.replace(point, 1, ",").insert(start, "\"").push_back('"');
+}
+
+}  // namespace
 
 Worksheet::Worksheet(Package& package, const Workbook& book, const SheetEntry& entry, std::string title)
     : package_(package), book_(book), title_(std::move(title)) {
@@ -116,7 +126,7 @@ void Worksheet::fill_merged_cells() {
   if (std::ssize(cells_) > stored) std::stable_sort(cells_.begin(), cells_.end());
 }
 
-Input Worksheet::text() const {
+Input Worksheet::text(DecimalMark decimal) const {
   if (empty()) throw InputError({title_}, "the sheet is empty", "name another under `sheet`");
   package_.check_size(std::size_t{cells_.back().row} * (right_ - left_ + 1));
   const auto text = std::make_shared<std::string>(cells_.front().row - 1, '\n');
@@ -126,7 +136,7 @@ Input Worksheet::text() const {
       const double value = cell == cells_.end() || place < *cell ? missing_cell : cell->value;
       while (cell != cells_.end() && !(place < *cell)) ++cell;
       if (Words::is_word(value)) *text += words_.word(value);
-      if (!std::isnan(value)) fmt::format_to(std::back_inserter(*text), "{}", value);
+      if (!std::isnan(value)) append_number(*text, value, decimal);
       *text += place.column == right_ ? '\n' : ',';
       package_.check_size(text->size());
     }

@@ -23,7 +23,7 @@ class Worksheet : private XmlHandler {
   }
 
   // Comma-separated, with row N on line N.
-  Input text() const;
+  Input text(DecimalMark decimal) const;
 
  private:
   struct Cell {

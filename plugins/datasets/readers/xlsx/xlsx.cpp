@@ -54,7 +54,7 @@ SheetText read_sheet(const Input& input, const SheetRequest& request) {
     const Worksheet sheet(package, book, *entry,
                           several ? fmt::format("{}[{}]", input.file, entry->name) : input.file);
     const bool is_table = sheet.spans_rows_and_columns() || candidates.size() == 1;
-    if (is_table || (!chosen && !sheet.empty())) chosen = {entry->name, sheet.text()};
+    if (is_table || (!chosen && !sheet.empty())) chosen = {entry->name, sheet.text(request.decimal)};
     if (is_table) break;
   }
   if (!chosen)
