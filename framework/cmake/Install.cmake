@@ -49,7 +49,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_MAIN_PACKAGE_NAME cleave)
   set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS gnuplot-nox)
   set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS
-    "bash-completion, cleave-mpi, cmake, g++, libarmadillo-dev, libfmt-dev, libopenblas-dev, make")
+    "bash-completion, cleave-mpi, cmake, g++, libarmadillo-dev, libfmt-dev, libopenblas-dev, make, python3-sklearn")
 
   set(CPACK_DEBIAN_MPI_DESCRIPTION "This package lets mpirun spread a run over several processes or machines.")
   set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "cleave (= ${PROJECT_VERSION}), openmpi-bin")
