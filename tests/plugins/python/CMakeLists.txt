@@ -1,0 +1,2 @@
+cleave_add_test(python cleave_test_support SQLiteCpp)
+add_dependencies(test_python cleave_python)
