@@ -29,8 +29,10 @@ class CutModel : public FollowingModel {
   Value save() const override { return Value::Map{{"type", "cut"}, {"cut", cut_}, {"of", inner().save()}}; }
 
   std::string describe_scores(const std::vector<std::string>& classes) const override {
-    const std::string text = fmt::format("g is the score less its cut, {:.6g}.", cut_);
-    return inner().describe(classes).log_odds ? text + " The score before that is the log-odds." : text;
+    const std::string text = fmt::format("g is the score less its cut, {:.6g}", cut_);
+    if (!inner().describe(classes).log_odds) return text + ".";
+    return fmt::format("{}. Before that it is the log-odds: at the cut, {} has the probability {:.6g}.", text,
+                       classes.at(1), std::exp(log_probabilities(arma::zeros(1, 1))(1)));
   }
   Description describe(const std::vector<std::string>& classes) const override {
     return {.rule = fmt::format("g > 0 means {}, and otherwise {}.", classes.at(1), classes.at(0)),

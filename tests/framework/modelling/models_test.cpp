@@ -152,6 +152,12 @@ TEST_CASE("shown weights give the model's own scores behind a cut and a calibrat
   CHECK(std::stod(scores.at(1).at(2)) == Approx(score));
 }
 
+TEST_CASE("explain names the features that were kept for a method without weights") {
+  const Scratch folder;
+  fit_on(folder, read_file(source_path("configs/data/iris.csv")), "[{select: {count: 2}}, nearest_neighbor]");
+  CHECK_THAT(succeeded(folder, {"explain", "m.json"}).out, Contains("kept are petal_length, petal_width."));
+}
+
 TEST_CASE("explain sorts by standardised weight, with odds ratios and the means that fill gaps") {
   const Scratch folder;
   fit_on(

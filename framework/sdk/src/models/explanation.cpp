@@ -2,7 +2,7 @@
 
 #include <cleave/anatomy.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>
@@ -20,6 +20,7 @@ struct StageInputs {
   Origins features;              // as in Formulas
   std::optional<Sample> sample;  // the terms in the training rows, if those are at hand
   std::vector<Affine> maps{};
+  bool are_selected = false;
 
   void add(const Affine& map) {
     if (map.kind() != Affine::Kind::selection || !only_rescales()) {
@@ -33,6 +34,7 @@ struct StageInputs {
       kept.push_back(terms.at(column));
       kept_features.push_back(features[column]);
     }
+    are_selected = true;
     terms = std::move(kept);
     features = std::move(kept_features);
     if (sample) sample = sample->mapped(map);
@@ -136,7 +138,12 @@ class Explainer {
 
  private:
   StageInputs expand(const FeatureMapPtr& map, const StageInputs& inputs) {
-    if (inputs.maps.empty()) return expanded_inputs(inputs, map);
+    if (inputs.maps.empty()) {
+      StageInputs result = expanded_inputs(inputs, map);
+      result.are_selected = inputs.are_selected && map->is_elementwise();
+      if (!result.features.front()) name_selected(inputs);
+      return result;
+    }
     if (inputs.only_rescales()) {
       if (auto commuted = map->commute(inputs.weights(), inputs.constants())) {
         StageInputs result = expanded_inputs(inputs, map);
@@ -169,6 +176,7 @@ class Explainer {
       define(inputs, is_part ? Names{function} : description.inputs, log_odds && !is_part);
       if (!is_part) add_own_rule(description, description.rule, setting);
     } else if (inputs.maps.empty()) {
+      name_selected(inputs);
       add_own_rule(description, description.rule, setting);
     } else {
       const Names variables = define(inputs, new_variables(inputs.size()));
@@ -179,6 +187,11 @@ class Explainer {
           fmt::format("{}On {}: {}", function.empty() ? "" : function + ". ", range, description.rule),
           setting);
     }
+  }
+
+  // For a stage whose formulas will not name them.
+  void name_selected(const StageInputs& inputs) {
+    if (inputs.are_selected) add_rule(fmt::format("The features kept are {}.", fmt::join(inputs.terms, ", ")));
   }
 
   // Before a rule that follows, a model no longer decides.
