@@ -40,9 +40,6 @@ struct ModelAndRows {
 // `automatic` is probabilities if the model has them, and otherwise scores.
 enum class Shown { automatic, scores, probabilities, distances, projection };
 
-void print_predictions(const ModelAndRows& files, const Registry& registry, Shown shown, std::ostream& out,
-                       std::ostream& notes);
-
 void print_explanation(const std::filesystem::path& model, const Registry& registry, TableFormat format,
                        std::ostream& out);
 

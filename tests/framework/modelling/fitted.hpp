@@ -8,6 +8,7 @@
 
 namespace cleave::testing {
 
+using Catch::Contains;
 using Cells = std::vector<std::vector<std::string>>;
 
 inline Cells csv_cells(const std::string& text) {
@@ -29,7 +30,7 @@ inline Finished succeeded(const Scratch& folder, Words arguments) {
 }
 
 inline void fit_on(const Scratch& folder, const std::string& table, const std::string& chain,
-            const Words& more = {}) {
+                   const Words& more = {}) {
   folder.write("d.csv", table);
   folder.write("e.yaml", "datasets: {d: d.csv}\nvalidation: resubstitution\nmethods: {m: " + chain + "}");
   Words arguments{"fit", "e.yaml", "-o", "m.json"};

@@ -93,7 +93,7 @@ TEST_CASE("the query gives NULL for a row that predict refuses") {
   const Scratch folder;
   fit_on(folder, "dose,class\n1,a\n2,a\n5,b\n9,b\n", "[log, fisher]");
   folder.write("new.csv", "ref,dose\n001,8\n002,0\n");
-  CHECK_THAT(folder.cleave({"predict", "m.json", "new.csv"}).err, Catch::Contains("column 'dose'"));
+  CHECK_THAT(folder.cleave({"predict", "m.json", "new.csv"}).err, Contains("column 'dose'"));
   const Cells found = queried(folder, "new.csv");
   CHECK(found.at(1).at(1) == "b");
   CHECK(found.at(2) == Words{"002", "", "", ""});
@@ -107,7 +107,7 @@ TEST_CASE("a model that SQL cannot hold is refused with the reason") {
   const Finished finished = folder.cleave({"explain", "m.json", "--format", "sql"});
   CHECK(finished.status == 2);
   CHECK(finished.out.empty());
-  CHECK_THAT(finished.err, Catch::Contains(reason));
+  CHECK_THAT(finished.err, Contains(reason));
 }
 
 }  // namespace
