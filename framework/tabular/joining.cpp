@@ -2,8 +2,6 @@
 
 #include "tabular/row_hashes.hpp"
 
-#include <cleave/unicode.hpp>
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -31,7 +29,8 @@ std::size_t key_column(const RawTable& table, const std::optional<std::string>& 
       "its columns are " + some_shown(names));
 }
 
-// Finds rows by their key as it is written, else as a spreadsheet may have changed it: 007 is 7.
+// Finds rows by their key as it is written, else in any letter case, or as a spreadsheet changes it: 007
+// is 7.
 class KeyIndex {
  public:
   explicit KeyIndex(const Column& column) {
@@ -53,7 +52,7 @@ class KeyIndex {
   static std::string loose_key(const std::string& key) {
     const std::optional<double> number = parse_number(key);
     return number && *number == std::floor(*number) && std::abs(*number) < 0x1p53 ? number_text(*number)
-                                                                                  : composed(key);
+                                                                                  : folded(key);
   }
 
   std::unordered_map<std::string, std::vector<RowId>> exact_;

@@ -1,8 +1,8 @@
 #include "tabular/typing.hpp"
 
 #include "tabular/calendar.hpp"
-#include "tabular/column_names.hpp"
 #include "tabular/giveaways.hpp"
+#include "tabular/screening.hpp"
 #include "tabular/suspects.hpp"
 
 #include <cleave/parallel.hpp>
@@ -67,8 +67,7 @@ class Typist {
   std::vector<ColumnUse> decide() {
     for (std::size_t j = 0; j < uses_.size(); ++j) uses_[j] = use_from_header(j);
     find_text_columns();
-    leave_out_identifiers();
-    check_numbers();
+    guard_numbers();
     std::vector<std::size_t> text;
     for (std::size_t j = 0; j < uses_.size(); ++j) {
       if (uses_[j].role == Role::text) text.push_back(j);
@@ -79,7 +78,6 @@ class Typist {
   }
 
  private:
-  bool is_array() const { return sheet_.raw().labels != nullptr; }
   bool is_wanted(std::size_t j) const { return wishes_[j].keep || wishes_[j].categorical; }
 
   ColumnUse use_from_header(std::size_t j) const {
@@ -92,6 +90,7 @@ class Typist {
       if (source.first_joined && j >= *source.first_joined)
         return left_out("in the table of `join`; `keep` makes it a feature");
       if (source.transposed && j == 0 && !source.key) return left_out("the samples' names");
+      if (source.transposed && raw.name.empty() && raw.has_words) return left_out("a further header line");
       // Read as text, so that the rule on subjects sees it.
       if (source.key == j) return {Role::text};
       if (raw.name.empty() && sheet_.is_empty(j)) return left_out("no name and no values");
@@ -120,57 +119,19 @@ class Typist {
     }
   }
 
-  // The names of a wide table's inner columns are those of genes or wavelengths.
-  std::string_view telling_name(std::size_t j) const {
-    constexpr std::size_t each_end = 200;
-    if (sheet_.source().transposed && j > 0) return {};
-    const bool inner = j >= each_end && j + each_end < uses_.size();
-    return inner ? std::string_view() : sheet_.names()[j];
-  }
-
-  bool is_open_number(std::size_t j) const { return uses_[j].role == Role::number && !wishes_[j].keep; }
-
-  void leave_out_identifiers() {
-    const Probe probe(sheet_);
-    const std::vector<std::size_t>& whole = probe.whole_columns();
-    parallel_for(whole.size(), [&](std::size_t i) {
-      const std::size_t j = whole[i];
-      if (!is_open_number(j)) return;
-      const bool named = is_identifier_name(telling_name(j));
-      if (!named && !probe.could_count(j)) return;
-      // Pixels and the like are never identifiers, but an array may have been saved with its row numbers.
-      if (is_array() ? counts_rows(sheet_, j) : is_numeric_identifier(sheet_.cells(j), named))
-        uses_[j] = left_out(identifier_reason);
-    });
-  }
-
-  void check_numbers() {
-    if (is_array() || sheet_.rows() < least_rows_for_giveaways) return;
-    std::vector<std::size_t> open;
-    std::vector<std::size_t> named;
-    for (std::size_t j = 0; j < uses_.size(); ++j) {
-      if (!is_open_number(j)) continue;
-      open.push_back(j);
-      if (is_identifier_name(telling_name(j))) named.push_back(j);
-    }
-    const std::vector<std::size_t> repeating = numbers_repeating_label(sheet_, std::move(open), labels_);
-    if (!repeating.empty()) refuse_second_label(repeating.front());
-    sheet_.read_text(named, Spelling::unless_numeric);
-    for (const std::size_t j : named) {
-      // Numbers with too many digits to tell apart have been read as text by now.
-      if (!sheet_.text(j).numeric && is_text_identifier(sheet_.text(j))) {
-        uses_[j] = left_out(identifier_reason);
-      } else {
-        refuse_subjects(j);
-      }
-    }
+  void guard_numbers() {
+    std::vector<bool> is_open(uses_.size());
+    for (std::size_t j = 0; j < uses_.size(); ++j)
+      is_open[j] = uses_[j].role == Role::number && !wishes_[j].keep;
+    for (const std::size_t j : screen_numbers(sheet_, is_open, labels_))
+      uses_[j] = left_out("an identifier or a row counter, which `keep` brings back");
   }
 
   ColumnUse use_of_text(std::size_t j) {
     Levels& values = sheet_.text(j);
     const Declared declared = sheet_.raw().columns[j].declared;
     if (sheet_.source().key == j && !is_wanted(j)) {
-      if (!is_text_identifier(values)) refuse_subjects(j);
+      if (!is_text_identifier(values)) refuse_subjects(sheet_, j, labels_, true);
       return left_out("the key of `join`");
     }
     if (!wishes_[j].categorical) {
@@ -185,10 +146,7 @@ class Typist {
         return left_out("text that differs in nearly every row, which `keep` brings back");
       }
     }
-    if (!wishes_[j].keep && !is_array()) {
-      if (repeats_label(values, labels_)) refuse_second_label(j);
-      refuse_subjects(j);
-    }
+    if (!wishes_[j].keep) screen_text(sheet_, j, labels_, !wishes_[j].categorical);
     if (!is_wanted(j) && values.levels.size() > max_matrix_side) {
       sheet_.column(j).refuse(
           fmt::format("has {} different values, and each would be a feature", values.levels.size()),
@@ -218,23 +176,6 @@ class Typist {
         "or name the column under `categorical` or `drop`");
   }
 
-  void refuse_subjects(std::size_t j) const {
-    const Levels& values = sheet_.text(j);
-    if (!has_repeated_values(values)) return;
-    const bool named = !wishes_[j].categorical && is_subject_name(telling_name(j));
-    if (!named && !values_keep_to_classes(values, labels_)) return;
-    sheet_.column(j).refuse(
-        fmt::format("looks like it names subjects: its {} values, such as {}, {}", values.levels.size(),
-                    shown(values.levels.front().text), named ? "repeat" : "each have one class, or nearly"),
-        "name it under `group` so that no split divides a subject, under `drop`, or under `keep` to use it");
-  }
-
-  [[noreturn]] void refuse_second_label(std::size_t j) const {
-    sheet_.column(j).refuse("looks like the label under another name: it has one value for each class",
-                            "name it under `drop`, or under `keep` if it is known before the class is");
-  }
-
-  static constexpr const char* identifier_reason = "an identifier or a row counter, which `keep` brings back";
   static constexpr const char* date_reason = "dates or times, which `keep` turns into one number";
 
   Sheet& sheet_;

@@ -79,6 +79,20 @@ TEST_CASE_METHOD(Arranging, "`per` divides a test file, and names the value that
   CHECK_THROWS_WITH(load_tables(*open("gap.csv", {"per=s"})), Contains("gap.csv:6: column 's'"));
 }
 
+TEST_CASE_METHOD(Arranging, "An array takes its times, weights and subsets from further files") {
+  write("x-ubyte", std::string("\0\0\x08\x02\0\0\0\x04\0\0\0\x01\x05\x06\x07\x08", 16));
+  write("y.txt", "0\n0\n1\n1\n");
+  write("t.txt", "9\n8\n7\n6\n");
+  write("w.txt", "1\n2\n3\n4\n");
+  write("s.txt", "2\n1\n2\n1\n");
+  const std::vector<NamedTable> parts =
+      load_tables(*open("x-ubyte", {"labels=@y.txt", "time=@t.txt", "weight=@w.txt", "per=@s.txt"}));
+  REQUIRE(parts.size() == 2);
+  CHECK(cells_of(parts[0].table) == Numbers{6, 8});
+  CHECK(parts[0].table.times == Numbers{8, 6});
+  CHECK(parts[1].table.weights == Numbers{1, 3});
+}
+
 TEST_CASE_METHOD(Arranging, "A transposed file takes its labels from a second table") {
   const Table table = joined(genes, people, {"transpose=true", by_sample, "label=outcome"});
   CHECK(table.feature_names == Texts{"g1", "007"});
@@ -98,6 +112,9 @@ TEST_CASE_METHOD(Arranging, "A transposed file may hold its labels and notes on 
       csv("gene,about,length,s1,s2,s3,s4\nclass,,,a,b,a,b\n" + rows, {"transpose=true", "drop=length"});
   CHECK(cells_of(table) == Numbers{1.5, 5.5, 2.5, 6.5, 3.5, 7.5, 4.5, 8.5});
   CHECK(labels_of(table) == classes);
+  CHECK(csv("gene,about,length,s1,s2,s3,s4\n,,,mg,mg,mg,mg\nclass,,,a,b,a,b\n" + rows,
+            {"transpose=true", "drop=length"})
+            .feature_names == table.feature_names);
   CHECK(labels_of(csv("class,about,length,a,b,a,b\n" + rows, {"transpose=true", "drop=length"})) == classes);
 }
 
@@ -119,6 +136,7 @@ TEST_CASE_METHOD(Arranging, "Keys match as written, else as numbers") {
       joined("x,code\n1,1.10\n2,007\n3,1.1\n4,007\n", "class;code\na;1.1\nb;1.10\nc;7\n", settings);
   CHECK(labels_of(table) == Texts{"b", "c", "a", "c"});
   CHECK(table.feature_names == Texts{"x"});
+  CHECK(labels_of(joined("x,code\n1,Ab\n2,cd\n", "class;code\na;CD\nb;ab\n", settings)) == Texts{"b", "a"});
   // Rows that take their label from one key are a subject's.
   const std::string visits = lines_of("x,code", 48, [](int i) { return fmt::format("{}.5,{}", i, i / 4); });
   const std::string labels = lines_of("code;class", 12, [](int i) { return fmt::format("{};{}", i, i % 2); });

@@ -63,6 +63,10 @@ TEST_CASE_METHOD(Reading, "Rows of coarse columns repeat by nature") {
   CHECK(csv(lines_of("c,class", 40, [](int i) {
           return fmt::format("{},{}", "pqr"[i % 3], i % 2);
         })).groups.empty());
+  const std::string flags = lines_of("p,q,r,class", 40, [](int i) {
+    return fmt::format("{:d},{:d},{:d},{}", i % 3 == 0, i % 3 == 1, i % 3 == 2, i % 2);
+  });
+  CHECK(csv(flags).groups.empty());
   CHECK(csv("u,v,class\n1,1,a\n1,1,b\n").groups.empty());
 }
 
