@@ -13,7 +13,7 @@
 namespace cleave::nearest {
 namespace {
 
-using NarrowFloats = float __attribute__((vector_size(32)));
+using lanes::NarrowFloats;
 using WideFloats = float __attribute__((vector_size(64)));
 
 constexpr std::size_t panel_points = 32;
@@ -23,8 +23,7 @@ constexpr std::size_t bounds_stride = chunk_points + 16;  // a power of two woul
 
 // out(point, query) = length(point) + point . query
 template <class Floats>
-[[gnu::always_inline]] inline void bound_tile(const float* panel, std::size_t features, const float* queries,
-                                              float* out) {
+[[gnu::always_inline]] inline void bound_tile(const float* panel, std::size_t features, const float* queries, const float* ahead, float* out) {
   constexpr std::size_t width = sizeof(Floats) / sizeof(float);
   for (std::size_t first = 0; first < panel_points; first += 2 * width) {
     Floats sums[2 * tile_queries];
@@ -34,7 +33,9 @@ template <class Floats>
     std::memcpy(&high, panel + first + width, sizeof(Floats));
 #pragma GCC unroll 12
     for (std::size_t i = 0; i < 2 * tile_queries; ++i) sums[i] = i % 2 == 0 ? low : high;
-    for (std::size_t j = 0; j < features; ++j) {
+    for (std::size_t j = 0; j < features; ++j, ahead += width / 4) {
+      __builtin_prefetch(ahead, 0, 2);
+      __builtin_prefetch(panel + (j + 8) * panel_points + first);
       std::memcpy(&low, panel + (j + 1) * panel_points + first, sizeof(Floats));
       std::memcpy(&high, panel + (j + 1) * panel_points + first + width, sizeof(Floats));
 #pragma GCC unroll 6
@@ -55,10 +56,12 @@ CLEAVE_VECTORIZED void bound_panel(const float* panel, std::size_t features, con
                                    float* out) {
   for (std::size_t t = 0; t < tiles.n_cols; ++t, out += tile_queries * bounds_stride) {
     const float* queries = tiles.memptr() + t * tiles.n_rows;
+    // Each of eight tiles fetches its share of the next panel.
+    const float* ahead = panel + (features + 1) * (panel_points + t % 8 * panel_points / 8);
     if (lanes::are_wide()) {
-      bound_tile<WideFloats>(panel, features, queries, out);
+      bound_tile<WideFloats>(panel, features, queries, ahead, out);
     } else {
-      bound_tile<NarrowFloats>(panel, features, queries, out);
+      bound_tile<NarrowFloats>(panel, features, queries, ahead, out);
     }
   }
 }

@@ -10,7 +10,7 @@ namespace {
 // The weighted scatter of z. An entry that is always 0 is set apart.
 Cholesky factor_scatter(const solvers::Design& design) {
   const arma::vec& weights = design.sample().weights();
-  arma::mat scatter = design.rows().scatter(design.rows().all(), {weights.memptr(), weights.n_elem});
+  arma::mat scatter = design.rows().scatter(design.rows().all(), {weights.memptr(), weights.n_elem}, solvers::Precision::full);
   scatter.diag() += arma::join_cols(1 - arma::sign(design.scales()), arma::vec{0});
   return factor_with_damping(std::move(scatter));
 }
@@ -20,7 +20,7 @@ struct Margins {
   Margins(const solvers::Design& design, ClassId second)
       : weights(design.sample().weights()),
         reaches(arma::clamp(
-            arma::sqrt(design.rows().squared_lengths() / static_cast<double>(design.rows().width())).t() /
+            arma::sqrt(design.rows().squared_lengths() / static_cast<double>(design.rows().width())) /
                 100,
             1, HUGE_VAL)),
         signs(solvers::class_signs(design.sample(), second)),
@@ -50,14 +50,14 @@ struct Margins {
     return rising ? Separability::undecided : Separability::not_separable;
   }
 
-  double criterion() const { return arma::dot(arma::rowvec(arma::square(errors)), weights); }
+  double criterion() const { return arma::dot(arma::square(errors), weights); }
 
   const arma::vec& weights;
-  arma::rowvec reaches;  // 1, but more for a far outlier, whose slightest error can hold a feature back
-  arma::rowvec signs;
-  arma::rowvec wanted;
-  arma::rowvec achieved;
-  arma::rowvec errors;
+  arma::vec reaches;  // 1, but more for a far outlier, whose slightest error can hold a feature back
+  arma::vec signs;
+  arma::vec wanted;
+  arma::vec achieved;
+  arma::vec errors;
 };
 
 }  // namespace
@@ -86,7 +86,7 @@ ModelPtr HoKashyap::fit_class(const solvers::Design& design, ClassId second) con
   const auto factor = sample.shared<Cholesky>("ho_kashyap", [&design] { return factor_scatter(design); });
   Margins margins(design, second);
   const auto raise = [&](solvers::Positions some, double* values) { margins.raise(some, rate_, values); };
-  arma::mat target_sums = rows.sum_rows(margins.signs % sample.weights().t(), rows.all());
+  arma::mat target_sums = rows.sum_rows(margins.signs % sample.weights(), rows.all());
 
   // A verdict can take tens of thousands of steps, which a small table affords.
   const double cells =

@@ -40,14 +40,20 @@ NewtonSteps::Step NewtonSteps::solve(const solvers::LossAt& loss, const arma::ve
   const double curvature =
       functions == 1 ? arma::accu(loss.curvatures) : std::min(loss.total, arma::accu(loss.curvatures));
   damped_penalty_ = penalty + (1e-13 * curvature + 1e-100);
+  // Single precision pays on a large table, and a firm penalty keeps its rounding small beside H.
+  const bool is_large = rows_.width() >= 32 && rows_.size() * rows_.width() >= 1U << 20U;
+  const bool is_firm =
+      penalty.head(penalty.n_elem - 1).min() >= 1e-6 * curvature && curvature > 1e-6 && curvature < 1e20;
+  precision_ = is_large && is_firm ? solvers::Precision::single : solvers::Precision::full;
 
   const Plan how = plan(active.size(), functions);
   const bool exact = how.whole && solvers::Hessians::is_exact(active.size(), functions, how.terms);
   // The least that fresh factors are worth. After a short step the old ones still serve.
-  const double passes_saved = exact || factors_.empty() || (promise > 1e-2 && promise < 1) ? 4 : 0;
+  const double passes_saved = exact || factors_.empty() || promise > 1e-2 ? 4 : 0;
   if (how.price <= passes_since_factoring_ + passes_saved) {
     factor(loss, active, how);
-    if (exact) return {.direction = -precondition(gradient), .accurate = true};
+    if (exact && precision_ == solvers::Precision::full)
+      return {.direction = -precondition(gradient), .accurate = true};
   } else if (factors_.empty()) {
     diagonal_ = rows_.sum_squared_rows(loss.hessian_diagonals(), active);
     diagonal_.each_col() += damped_penalty_;
@@ -71,21 +77,22 @@ NewtonSteps::Plan NewtonSteps::plan(std::size_t active, std::size_t functions) c
   const double terms = std::max({8 * width, 4 * rows / (width + 8), 1000.0});
   const double drawing = 50 * rows * count + count * std::min(rows, terms) * (width + 16) * (width + 16);
   const double factoring = (whole ? side * side * side : count * width * width * width) / 2;
-  return {whole, terms, (drawing + factoring) / pass};
+  const double speed = width >= 256 ? 2.5 : 1;  // of the BLAS on large blocks, beside a pass
+  return {whole, terms, (drawing + factoring) / (speed * pass)};
 }
 
 void NewtonSteps::factor(const solvers::LossAt& loss, solvers::Positions active, const Plan& how) {
-  const std::size_t functions = loss.slopes.n_rows;
+  const std::size_t functions = loss.slopes.n_cols;
   if (!hessians_) hessians_.emplace(rows_);
   factors_.assign(how.whole ? 1 : functions, std::nullopt);
   passes_since_factoring_ = 0;
   if (!how.whole) {
-    return hessians_->blocks(loss, active, how.terms, [this](std::size_t f, arma::mat block) {
+    return hessians_->blocks(loss, active, how.terms, precision_, [this](std::size_t f, arma::mat block) {
       block.diag() += damped_penalty_;
       factors_[f] = factor_with_damping(std::move(block));
     });
   }
-  arma::mat hessian = hessians_->whole(loss, active, how.terms);
+  arma::mat hessian = hessians_->whole(loss, active, how.terms, precision_);
   hessian.diag() += arma::repmat(damped_penalty_, functions, 1);
   // The softmax is flat along what all its functions share. No step goes that way, so any curvature will do.
   for (std::size_t j = 0; j < rows_.width() && functions > 1; ++j) {
@@ -119,7 +126,7 @@ NewtonSteps::Step NewtonSteps::conjugate_gradients(const solvers::LossAt& loss, 
   double size = arma::dot(residual, search);
   const double goal = residual_share * residual_share * size;
   for (std::size_t pass = 0; static_cast<double>(pass) < max_passes && size > goal; ++pass) {
-    arma::mat curved = rows_.sum_changed(search, active, curve);
+    arma::mat curved = rows_.sum_changed(search, active, curve, precision_);
     curved += search.each_col() % damped_penalty_;
     if (pass > 0) ++passes_since_factoring_;
     const double length = size / arma::dot(search, curved);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <cleave/covariance.hpp>
+#include <cleave/cholesky.hpp>
+#include <cleave/classifier.hpp>
 #include <cleave/hessians.hpp>
 
 namespace cleave::newton {
@@ -41,6 +42,7 @@ class NewtonSteps {
 
   const solvers::RowOperator& rows_;
   std::optional<solvers::Hessians> hessians_;
+  solvers::Precision precision_ = solvers::Precision::full;
   arma::vec damped_penalty_;
   arma::mat diagonal_;
   std::vector<std::optional<Cholesky>> factors_;  // one of the whole, or one for each function

@@ -14,67 +14,57 @@ solvers::Stopping declare_stopping(Parameters& parameters) {
 }
 
 Newton::Newton(const solvers::Design& design, const solvers::Loss& loss)
-    : design_(design), loss_(loss), steps_(design.rows()) {
-  arma::mat weights(design.rows().width(), loss.functions());
-  weights.tail_rows(1) = loss.best_constants.t();
-  point_ = at(std::move(weights), arma::repmat(loss.best_constants, 1, design.rows().size()));
+    : design_(design),
+      loss_(loss),
+      steps_(design.rows()),
+      weights_(design.rows().width(), loss.functions()),
+      at_(loss.at_best_constants(design.rows().size())) {
+  weights_.tail_rows(1) = loss.best_constants.t();
 }
 
 std::size_t Newton::memory(const Shape& shape, std::size_t functions) {
   return solvers::Design::memory_of_any_axes(shape, functions) + NewtonSteps::memory(shape, functions);
 }
 
-Newton::Point Newton::at(arma::mat weights, arma::mat values) const {
-  solvers::LossAt loss = loss_.at(values);
-  return {std::move(weights), std::move(values), std::move(loss)};
-}
-
-double Newton::objective(const Point& point) const {
-  return point.loss.total + arma::dot(point.weights, pull(point.weights)) / 2;
-}
-
-double Newton::slope(const Point& point, const arma::mat& direction, const arma::mat& moves) const {
-  return arma::dot(point.loss.slopes, moves) + arma::dot(pull(point.weights), direction);
-}
-
-double Newton::curvature(const Point& point, const arma::mat& direction, const arma::mat& moves) const {
-  arma::mat curved = moves;
-  point.loss.apply_hessian(design_.rows().all(), curved.memptr());
-  return arma::dot(moves, curved) + arma::dot(direction, pull(direction));
+double Newton::objective(const arma::mat& weights, const solvers::LossAt& loss) const {
+  return loss.total + arma::dot(weights, pull(weights)) / 2;
 }
 
 // Moves to where the slope along the direction, at first -descent, has nearly vanished: Newton's method in
 // one dimension, kept inside a bracket. A trial needs no pass over the rows. Says whether the first, the
 // whole step, was right.
 bool Newton::search_line(const arma::mat& direction, const arma::mat& moves, double descent) {
+  const double before = objective(weights_, at_);
+  const double penalty_bend = arma::dot(direction, pull(direction));
+  start_.swap(at_.values);
   double low = 0;
   double high = HUGE_VAL;
   double length = 1;
-  constexpr int max_trials = 60;
-  for (int trial = 0; trial < max_trials; ++trial) {
-    Point next = at(point_.weights + length * direction, point_.values + length * moves);
-    const double rise = slope(next, direction, moves);
-    if (std::abs(rise) <= 0.1 * descent && (rise <= 0 || objective(next) <= objective(point_))) {
-      point_ = std::move(next);
+  constexpr int last_trial = 60;
+  for (int trial = 0;; ++trial) {
+    arma::mat weights = weights_ + length * direction;
+    loss_.move(start_, moves, length, at_);
+    const double rise = at_.rise + arma::dot(pull(weights), direction);
+    const bool level = std::abs(rise) <= (trial == 0 ? 0.1 : 0.25) * descent;
+    if ((level && (rise <= 0 || objective(weights, at_) <= before)) || trial == last_trial) {
+      weights_ = std::move(weights);
       return trial == 0;
     }
     (rise < 0 ? low : high) = length;
-    const double guess = std::min(length - rise / curvature(next, direction, moves), 4 * length);
+    const double guess = std::min(length - rise / (at_.bend + penalty_bend), 4 * length);
     length = guess > low && guess < high ? guess : (low + std::min(high, 4 * length)) / 2;
+    if (trial + 1 == last_trial) length = low;
   }
-  point_ = at(point_.weights + low * direction, point_.values + low * moves);
-  return false;
 }
 
 // Along a path, the solution tends to go on as it last went.
 void Newton::follow_path() {
-  const Point before = std::exchange(earlier_, Point{point_.weights, point_.values, {}});
-  if (before.weights.is_empty()) return;
-  const arma::mat direction = point_.weights - before.weights;
-  const arma::mat moves = point_.values - before.values;
-  const double descent = -slope(point_, direction, moves);
-  // A direction that is mostly rounding does not match its moves.
-  if (descent > 1e-9 * objective(point_)) search_line(direction, moves, descent);
+  const arma::mat before = std::exchange(earlier_weights_, weights_);
+  if (before.is_empty()) return;
+  const arma::mat direction = weights_ - before;
+  const arma::mat moves = design_.rows().values(direction);
+  const double descent = -arma::dot(at_.slopes, moves) - arma::dot(pull(weights_), direction);
+  if (descent > 1e-9 * objective(weights_, at_)) search_line(direction, moves, descent);
 }
 
 solvers::Solution Newton::minimize(std::optional<double> c, const solvers::Stopping& stopping) {
@@ -83,33 +73,35 @@ solvers::Solution Newton::minimize(std::optional<double> c, const solvers::Stopp
   const arma::vec& scales = design_.scales();
   penalty_ =
       arma::join_cols(arma::square(scales) / c.value_or(HUGE_VAL) + (1 - arma::sign(scales)), arma::vec{0});
+  const bool is_warm = !earlier_weights_.is_empty();
   follow_path();
 
   const double nothing = 1e-12 * design_.sample().weights().min();
   solvers::Solution solution;
-  double promise = 1;  // the share of the objective that the last step set out to remove
+  double promise = is_warm ? 1e-2 : 1;  // the share of the objective that the last step set out to remove
   while (!solution.converged && solution.iterations < stopping.iterations) {
-    const std::vector<std::uint32_t> active = point_.loss.active_rows();
-    const arma::mat gradient = rows.sum_rows(point_.loss.slopes, active) + pull(point_.weights);
-    const NewtonSteps::Step step = steps_.solve(point_.loss, penalty_, active, gradient, promise);
+    const std::vector<std::uint32_t> active = at_.active_rows();
+    const arma::mat gradient = rows.sum_rows(at_.slopes, active) + pull(weights_);
+    at_.lean_to_labels(promise);
+    const NewtonSteps::Step step = steps_.solve(at_, penalty_, active, gradient, promise);
     const double descent = -arma::dot(gradient, step.direction);
     if (!std::isfinite(descent)) throw std::runtime_error("the solver diverged: its step is not finite");
 
-    const double before = objective(point_);
+    const double before = objective(weights_, at_);
     promise = before > 0 ? descent / before : 0;
     const bool only_rounding = promise < 1e-15;
     const bool as_promised =
         only_rounding || search_line(step.direction, rows.values(step.direction), descent);
-    const double after = objective(point_);
+    const double after = objective(weights_, at_);
     // A far outlier's fading curvature can hide a long way still to go. The step then turns out too short.
     const bool trusted = step.accurate && (as_promised || after >= before);
     solution.converged =
         only_rounding || (!c && after < nothing) || (trusted && promise <= stopping.tolerance);
     solution.criterion = c.value_or(1) * after;
-    design_.trace(point_.weights, loss_.first_class, ++solution.iterations, solution.criterion);
+    design_.trace(weights_, loss_.first_class, ++solution.iterations, solution.criterion);
   }
-  solution.weights = point_.weights;
-  solution.values = point_.values;
+  solution.weights = weights_;
+  solution.values = at_.values;
   return solution;
 }
 

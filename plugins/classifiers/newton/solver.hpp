@@ -23,17 +23,8 @@ class Newton {
   solvers::Solution minimize(std::optional<double> c, const solvers::Stopping& stopping);
 
  private:
-  struct Point {
-    arma::mat weights;
-    arma::mat values;
-    solvers::LossAt loss;
-  };
-
-  Point at(arma::mat weights, arma::mat values) const;
   arma::mat pull(const arma::mat& weights) const { return weights.each_col() % penalty_; }
-  double objective(const Point& point) const;  // the criterion divided by c
-  double slope(const Point& point, const arma::mat& direction, const arma::mat& moves) const;
-  double curvature(const Point& point, const arma::mat& direction, const arma::mat& moves) const;
+  double objective(const arma::mat& weights, const solvers::LossAt& loss) const;  // the criterion divided by c
   bool search_line(const arma::mat& direction, const arma::mat& moves, double descent);
   void follow_path();
 
@@ -41,8 +32,10 @@ class Newton {
   const solvers::Loss& loss_;
   NewtonSteps steps_;
   arma::vec penalty_;
-  Point point_;
-  Point earlier_;  // the weights and values that the last call started from
+  arma::mat weights_;
+  solvers::LossAt at_;
+  arma::mat start_;  // the values at the start of a line search
+  arma::mat earlier_weights_;  // those that the last call started from
 };
 
 }  // namespace cleave::newton

@@ -15,16 +15,16 @@ class Hessians {
   static bool is_exact(std::size_t active_rows, std::size_t functions, double terms);
 
   // By all the weights, one function's after another's.
-  arma::mat whole(const LossAt& loss, Positions active, double terms) const;
+  arma::mat whole(const LossAt& loss, Positions active, double terms, Precision precision) const;
   // Each function's own block, handed to `take` with the function's number, from any thread.
-  void blocks(const LossAt& loss, Positions active, double terms,
-              const std::function<void(std::size_t, arma::mat)>& take) const;
+  void blocks(const LossAt& loss, Positions active, double terms, Precision precision, const std::function<void(std::size_t, arma::mat)>& take) const;
 
  private:
-  arma::vec chances_per_curvature(const LossAt& loss, Positions active, double terms) const;
+  double chance_per_curvature(const arma::vec& curvatures, double terms, bool exact) const;
 
   const RowOperator& rows_;
   arma::vec sizes_;  // a long row matters more than its curvature says, as does one that has a rare feature
+  arma::vec capped_sizes_;  // an outlier is sure to be drawn, and must not crowd out the others
 };
 
 }  // namespace cleave::solvers

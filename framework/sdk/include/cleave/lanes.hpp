@@ -2,12 +2,16 @@
 
 #include <cstddef>
 #include <cstring>
+#include <type_traits>
+#include <utility>
 
 // Building blocks for CLEAVE_VECTORIZED functions, on rows whose length is a multiple of 8.
 namespace cleave::lanes {
 
 using Narrow = double __attribute__((vector_size(32)));
 using Wide = double __attribute__((vector_size(64)));
+// The same bytes as floats. Lengths and widths still count doubles, each of which holds a pair.
+using NarrowFloats = float __attribute__((vector_size(32)));
 
 template <class Lanes>
 inline constexpr std::size_t width = sizeof(Lanes) / sizeof(double);
@@ -41,6 +45,11 @@ template <class Lanes>
 
 [[gnu::always_inline]] inline void fold(Narrow& to, const Wide& from) {
   to = __builtin_shufflevector(from, from, 0, 1, 2, 3) + __builtin_shufflevector(from, from, 4, 5, 6, 7);
+}
+
+[[gnu::always_inline]] inline void fold(Narrow& to, const NarrowFloats& from) {
+  to = __builtin_convertvector(
+      __builtin_shufflevector(from, from, 0, 1, 2, 3) + __builtin_shufflevector(from, from, 4, 5, 6, 7), Narrow);
 }
 
 // out[i] = the sum of the lanes of vectors[i], in the same order however many there are.
@@ -91,10 +100,12 @@ template <class Lanes, std::size_t A, std::size_t B>
 [[gnu::always_inline]] inline void add_tile(double* const* targets, const double* const* rows,
                                             const double* amounts, std::size_t length) {
   // Local copies stay in registers: the compiler cannot know that the stores leave the originals alone.
-  double factors[A * B];
+  using Number = std::remove_reference_t<decltype(std::declval<Lanes&>()[0])>;
+  Number factors[A * B];
   const double* from[B];
   double* to[A];
-  std::memcpy(factors, amounts, sizeof(factors));
+#pragma GCC unroll 16
+  for (std::size_t i = 0; i < A * B; ++i) factors[i] = static_cast<Number>(amounts[i]);
   std::memcpy(from, rows, sizeof(from));
   std::memcpy(to, targets, sizeof(to));
   for (std::size_t j = 0; j < length; j += width<Lanes>) {

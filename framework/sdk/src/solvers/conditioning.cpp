@@ -1,6 +1,6 @@
 #include "solvers/conditioning.hpp"
 
-#include <cleave/covariance.hpp>
+#include <cleave/least_squares.hpp>
 #include <cleave/parallel.hpp>
 #include <cleave/scaling.hpp>
 
@@ -24,41 +24,6 @@ bool products_keep_digits(const Sample& sample, double ridge) {
   return Cholesky::of(std::move(matrix), least_own_share / cholesky_own_share * squares).has_value();
 }
 
-// R from the QR decomposition of some features of the weighted rows, taken a stack of rows at a time.
-arma::mat triangle_of(const Sample& sample, const arma::uvec& features) {
-  const arma::vec roots = arma::sqrt(sample.weights() / sample.total_weight());
-  const std::size_t side = features.n_elem;
-  arma::mat stack(3 * side + 512, side);
-  std::size_t filled = side;
-  const auto reduce = [&] {
-    auto height = static_cast<arma::blas_int>(filled);
-    auto columns = static_cast<arma::blas_int>(side);
-    auto stride = static_cast<arma::blas_int>(stack.n_rows);
-    arma::blas_int room = 65 * columns;
-    arma::blas_int info = 0;
-    arma::vec work(66 * side);
-    arma::lapack::geqrf(&height, &columns, stack.memptr(), &stride, work.memptr(), work.memptr() + side,
-                        &room, &info);
-    stack.head_rows(side) = arma::trimatu(stack.head_rows(side));
-    filled = side;
-  };
-  sample.for_each_block([&](const arma::mat& block, std::size_t first) {
-    for (std::size_t i = 0; i < block.n_cols; ++i) {
-      for (std::size_t j = 0; j < side; ++j)
-        stack.at(filled, j) = roots[first + i] * block.at(features[j], i);
-      if (++filled == stack.n_rows) reduce();
-    }
-  });
-  reduce();
-  return stack.head_rows(side);
-}
-
-void right_singular(const arma::mat& matrix, arma::vec& values, arma::mat& vectors) {
-  arma::mat unused;
-  if (!arma::svd_econ(unused, values, vectors, matrix, "right"))
-    throw std::runtime_error("the features cannot be whitened: a value is not finite");
-}
-
 CLEAVE_VECTORIZED void tally_slivers(const double* __restrict row, const double* __restrict middles,
                                      std::size_t length, double* __restrict counts,
                                      double* __restrict reaches) {
@@ -78,29 +43,20 @@ double median_of(double a, double b, double c) {
 
 std::optional<Affine> whitening_if_needed(const Sample& sample, double ridge) {
   if (products_keep_digits(sample, ridge)) return std::nullopt;
-  const Affine scaling = standardizing_map(sample);
-  const arma::uvec varying = arma::find(scaling.weights());
-  const arma::vec scales = scaling.weights().elem(varying);
-  arma::vec spreads;
-  arma::mat axes;
-  right_singular(triangle_of(sample.mapped(scaling), varying), spreads, axes);
-  const arma::uword rank = arma::accu(spreads > 1e-13 * spreads[0]);
-  arma::mat directions = axes.head_cols(rank) * arma::diagmat(1 / spreads.head(rank));
-  directions.each_col() %= scales;
-
-  if (ridge > 0 && rank < varying.n_elem) {
-    // Back in the features' own units, rounding on a tiny feature could outweigh the real entries.
-    arma::mat dropped = axes.tail_cols(varying.n_elem - rank);
-    dropped = arma::orth(arma::normalise(dropped.clean(1e-12).each_col() % scales));
-    directions -= dropped * (dropped.t() * directions);
+  const double root_rows = std::sqrt(sample.total_weight());
+  if (ridge == 0) {
+    const Affine scaling = standardizing_map(sample);
+    return Affine::dense(scaling.pull_back(root_rows * LeastSquares(sample.mapped(scaling), 0).whitening()),
+                         sample.mean());
   }
-  if (ridge > 0) {
-    right_singular(directions, spreads, axes);
-    directions *= axes;
-  }
-  arma::mat of_all(sample.features(), rank);
-  of_all.rows(varying) = directions;
-  return Affine::dense(std::move(of_all), sample.mean());
+  // Any turn leaves the coordinates white, and this one makes their directions orthogonal.
+  const arma::mat directions = root_rows * LeastSquares(sample, 0).whitening();
+  arma::mat unused;
+  arma::vec lengths;
+  arma::mat turn;
+  if (!arma::svd_econ(unused, lengths, turn, directions, "right"))
+    throw std::runtime_error("the features cannot be whitened: a value is not finite");
+  return Affine::dense(directions * turn, sample.mean());
 }
 
 std::optional<Affine> scaling_of_the_bulk(const PaddedRows& rows, const Affine& scaling) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cleave/lazy.hpp>
 #include <cleave/padded_rows.hpp>
 #include <cleave/row_operator.hpp>
 
@@ -10,15 +11,17 @@ class DenseRows final : public RowOperator {
  public:
   explicit DenseRows(PaddedRows rows) : RowOperator(rows.size(), rows.length()), rows_(std::move(rows)) {}
 
-  arma::mat scatter(Positions rows, std::span<const double> weights) const override;
+  arma::mat scatter(Positions rows, std::span<const double> weights, Precision precision) const override;
   arma::vec squared_lengths() const override;
   std::unique_ptr<RowOperator> select(Positions entries) const override;
 
  private:
   arma::mat pass(const arma::mat* weights, std::size_t functions, Positions rows, const Change& change,
-                 Sum sum) const override;
+                 Sum sum, Precision precision) const override;
+  const PaddedRows& rows_in(Precision precision) const;
 
   PaddedRows rows_;
+  detail::Lazy<PaddedRows> floats_;  // in pairs
 };
 
 }  // namespace cleave::solvers

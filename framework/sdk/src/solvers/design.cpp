@@ -26,7 +26,7 @@ Affine identity_map(std::size_t features) {
 }
 
 std::size_t bytes_beside_rows(const Shape& shape, std::size_t functions) {
-  constexpr std::size_t per_row_and_function = 12;
+  constexpr std::size_t per_row_and_function = 8;
   constexpr std::size_t per_row = 16;
   constexpr std::size_t copies_of_weights = 32;  // a pass has up to 16 partial sums
   return sizeof(double) * (shape.rows * (per_row_and_function * functions + per_row) +
@@ -69,7 +69,8 @@ std::size_t Design::memory_of_features(const Shape& shape, std::size_t functions
 std::size_t Design::memory_of_any_axes(const Shape& shape, std::size_t functions) {
   const std::size_t squares =
       shape.features > shape.rows ? 4 : 3;  // for the span, or the test of conditioning
-  return PaddedRows::bytes(shape.rows, std::min(shape.features, shape.rows) + 1) +
+  const std::size_t width = std::min(shape.features, shape.rows) + 1;
+  return PaddedRows::bytes(shape.rows, width) + PaddedRows::bytes(shape.rows, (width + 1) / 2) +
          squares * scatter_bytes(shape) + bytes_beside_rows(shape, functions);
 }
 

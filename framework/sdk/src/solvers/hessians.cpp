@@ -1,3 +1,5 @@
+#include "numerics/loops.hpp"
+
 #include <cleave/hessians.hpp>
 #include <cleave/parallel.hpp>
 #include <cleave/random.hpp>
@@ -41,16 +43,19 @@ class Comb {
 };
 
 // diag(p) - p p' is the sum over pairs of classes of p_k p_l (e_k - e_l)(e_k - e_l)', and few pairs matter in
-// any one row. Gives the terms of the pair k < l at l (l - 1) / 2 + k.
+// any one row. Gives the terms of the pair k < l at l (l - 1) / 2 + k. `rated` is each
+// row's sum of rate times own curvature, over the classes.
 std::vector<Terms> draw_pairs(const LossAt& loss, Positions active, const arma::vec& rates,
-                              const arma::vec& sizes) {
+                              const arma::vec& rated, const arma::vec& sizes) {
   const std::size_t classes = rates.n_elem;
   std::vector<Terms> pairs(classes * (classes - 1) / 2);
   Random random(classes);
+  std::vector<double> p(classes);
   for (const std::uint32_t row : active) {
-    const double* p = loss.probabilities.colptr(row);
     const double size = sizes[row] / 2;
     Comb comb(random.uniform());
+    if (comb.passes(size * rated[row])) continue;
+    for (std::size_t k = 0; k < classes; ++k) p[k] = loss.probabilities.at(row, k);
     double earlier = 0;
     double earlier_rated = 0;
     for (std::size_t l = 1; l < classes; ++l) {
@@ -70,60 +75,48 @@ std::vector<Terms> draw_pairs(const LossAt& loss, Positions active, const arma::
 }  // namespace
 
 Hessians::Hessians(const RowOperator& rows)
-    : rows_(rows), sizes_(1 + rows.squared_lengths() / static_cast<double>(rows.width())) {}
+    : rows_(rows), sizes_(1 + rows.squared_lengths() / static_cast<double>(rows.width())), capped_sizes_(arma::clamp(sizes_, 0, 100)) {}
 
 bool Hessians::is_exact(std::size_t active_rows, std::size_t functions, double terms) {
   return static_cast<double>(active_rows * std::max<std::size_t>(functions - 1, 2)) <= 2 * terms;
 }
 
-// For each function, the factor that turns a term's size times its curvature into its chance.
-arma::vec Hessians::chances_per_curvature(const LossAt& loss, Positions active, double terms) const {
+// The factor that turns a term's size times its curvature into its chance.
+double Hessians::chance_per_curvature(const arma::vec& curvatures, double terms, bool exact) const {
   constexpr double certain = 1e100;
-  constexpr double largest_size = 100;  // an outlier is sure to be drawn, and must not crowd out the others
-  const std::size_t functions = loss.slopes.n_rows;
-  if (is_exact(active.size(), functions, terms)) return {functions, arma::fill::value(certain)};
-  arma::vec totals(functions);
-  for (const std::uint32_t row : active) {
-    const double amount = loss.curvatures[row] * std::min(sizes_[row], largest_size);
-    if (functions == 1) {
-      totals[0] += amount;
-      continue;
-    }
-    const double* p = loss.probabilities.colptr(row);
-    for (std::size_t k = 0; k < functions; ++k) totals[k] += amount * p[k] * (1 - p[k]);
-  }
-  return terms / (totals + 1 / certain);
+  return exact ? certain : terms / (arma::dot(curvatures, capped_sizes_) + 1 / certain);
 }
 
-void Hessians::blocks(const LossAt& loss, Positions active, double terms,
+void Hessians::blocks(const LossAt& loss, Positions active, double terms, Precision precision,
                       const std::function<void(std::size_t, arma::mat)>& take) const {
-  const arma::vec rates = chances_per_curvature(loss, active, terms);
-  const bool is_softmax = rates.n_elem > 1;
-  std::vector<Terms> drawn(rates.n_elem);
-  Random random(rates.n_elem);
-  std::vector<Comb> combs;
-  for (std::size_t f = 0; f < rates.n_elem; ++f) combs.emplace_back(random.uniform());
-  for (const std::uint32_t row : active) {
-    for (std::size_t f = 0; f < rates.n_elem; ++f) {
-      const double p = is_softmax ? loss.probabilities.at(f, row) : 0;
-      const double curvature = loss.curvatures[row] * (is_softmax ? p * (1 - p) : 1);
-      const double chance = rates[f] * sizes_[row] * curvature;
-      if (combs[f].draws(chance)) drawn[f].add(row, curvature, chance);
+  parallel_for(loss.slopes.n_cols, [&](std::size_t f) {
+    const arma::vec curvatures = loss.own_curvatures(f);
+    const double rate = chance_per_curvature(curvatures, terms, loss.slopes.n_cols == 1 && is_exact(active.size(), 1, terms));
+    Terms drawn;
+    Comb comb(Random(f).uniform());
+    for (const std::uint32_t row : active) {
+      const double chance = rate * sizes_[row] * curvatures[row];
+      if (comb.draws(chance)) drawn.add(row, curvatures[row], chance);
     }
-  }
-  parallel_for(drawn.size(), [&](std::size_t f) { take(f, rows_.scatter(drawn[f].rows, drawn[f].weights)); });
+    take(f, rows_.scatter(drawn.rows, drawn.weights, precision));
+  });
 }
 
-arma::mat Hessians::whole(const LossAt& loss, Positions active, double terms) const {
-  const std::size_t functions = loss.slopes.n_rows;
+arma::mat Hessians::whole(const LossAt& loss, Positions active, double terms, Precision precision) const {
+  const std::size_t functions = loss.slopes.n_cols;
   arma::mat hessian;
   if (functions == 1) {
-    blocks(loss, active, terms,
-           [&hessian](std::size_t /*function*/, arma::mat block) { hessian = std::move(block); });
+    blocks(loss, active, terms, precision, [&hessian](std::size_t /*function*/, arma::mat block) { hessian = std::move(block); });
     return hessian;
   }
-  const std::vector<Terms> pairs =
-      draw_pairs(loss, active, chances_per_curvature(loss, active, terms), sizes_);
+  arma::vec rates(functions);
+  arma::vec rated(rows_.size());
+  for (std::size_t k = 0; k < functions; ++k) {
+    const arma::vec curvatures = loss.own_curvatures(k);
+    rates[k] = chance_per_curvature(curvatures, terms, is_exact(active.size(), functions, terms));
+    detail::add_scaled(rated.memptr(), curvatures.memptr(), rates[k], rated.n_elem);
+  }
+  const std::vector<Terms> pairs = draw_pairs(loss, active, rates, rated, sizes_);
   const std::size_t width = rows_.width();
   const auto of = [width](std::size_t k) { return arma::span(k * width, (k + 1) * width - 1); };
   hessian.zeros(functions * width, functions * width);
@@ -131,7 +124,7 @@ arma::mat Hessians::whole(const LossAt& loss, Positions active, double terms) co
     for (std::size_t k = 0; k < l; ++k) {
       const Terms& pair = pairs[l * (l - 1) / 2 + k];
       if (pair.rows.empty()) continue;
-      const arma::mat scatter = rows_.scatter(pair.rows, pair.weights);
+      const arma::mat scatter = rows_.scatter(pair.rows, pair.weights, precision);
       hessian(of(k), of(k)) += scatter;
       hessian(of(l), of(l)) += scatter;
       hessian(of(k), of(l)) = -scatter;

@@ -17,12 +17,12 @@ constexpr std::size_t largest_hessian = 2048;  // its side; larger working sets 
 // Adding one number to a feature's weight in every function changes no softmax. Under a pure lasso with an
 // even number of classes it may not change the penalty either: this settles on the shortest such weights with
 // a 0.
-void settle_ties(arma::mat& weights, bool is_pure_lasso) {
+void settle_ties(arma::mat& weights, const arma::uvec& entries, bool is_pure_lasso) {
   const std::size_t bias = weights.n_rows - 1;
   weights.row(bias) -= arma::mean(weights.row(bias));
   if (!is_pure_lasso || weights.n_cols % 2 != 0) return;
-  for (std::size_t j = 0; j < bias; ++j) {
-    if (weights.row(j).is_zero()) continue;
+  for (const arma::uword j : entries) {
+    if (j == bias) continue;
     const arma::rowvec sorted = arma::sort(weights.row(j));
     const double low = sorted[sorted.n_elem / 2 - 1];
     const double high = sorted[sorted.n_elem / 2];
@@ -34,15 +34,14 @@ void settle_ties(arma::mat& weights, bool is_pure_lasso) {
 
 struct Lasso::Point {
   arma::mat weights;
-  arma::mat values;
   LossAt loss;
 };
 
-// For each entry of z: the criterion divided by c is loss + sum of l1 |w| + l2 w^2 / 2.
+// The criterion divided by c is loss + sum of l1 scale |w| + l2 (scale w)^2 / 2.
 struct Lasso::Penalties {
-  arma::vec l1;
-  arma::vec l2;
-  double c = 1;
+  double l1;
+  double l2;
+  double c;
 };
 
 // Some entries of z, the constant among them, and the descent on their weights alone.
@@ -58,8 +57,10 @@ class Lasso::WorkingSet {
                Solution& solution) {
     Point& point = *lasso.point_;
     const std::size_t functions = point.weights.n_cols;
-    l1_ = arma::repmat(penalties.l1(entries_), functions, 1);
-    l2_ = arma::repmat(penalties.l2(entries_), functions, 1);
+    arma::vec scales = lasso.design_.scales()(entries_.head(entries_.n_elem - 1));
+    scales = arma::repmat(arma::join_cols(scales, arma::vec{0}), functions, 1);
+    l1_ = penalties.l1 * scales;
+    l2_ = penalties.l2 * arma::square(scales);
     if (!l2_.is_zero()) active_set_.reset();
     arma::vec weights = arma::vectorise(point.weights.rows(entries_));
     double objective = point.loss.total + penalty(weights);
@@ -67,6 +68,7 @@ class Lasso::WorkingSet {
     while (solution.iterations < limit) {
       const std::vector<std::uint32_t> active = point.loss.active_rows();
       const arma::vec gradient = arma::vectorise(rows_->sum_rows(point.loss.slopes, active)) + l2_ % weights;
+      if (std::isfinite(last_promise)) point.loss.lean_to_labels(last_promise);
       const arma::vec target = minimize_model(point.loss, active, gradient, weights);
       const double descent =
           arma::accu(gradient % (weights - target) + l1_ % (arma::abs(weights) - arma::abs(target)));
@@ -108,7 +110,8 @@ class Lasso::WorkingSet {
                                   l1_);
     }
     if (hessian_.is_empty()) {
-      hessian_ = hessians_.whole(loss, active, std::max(60 * static_cast<double>(entries_.n_elem), 2000.0));
+      hessian_ = hessians_.whole(loss, active, std::max(60 * static_cast<double>(entries_.n_elem), 2000.0),
+                                 Precision::full);
       // Features that no active row has would otherwise have no curvature to bound their steps.
       hessian_.diag() += 1e-15 * arma::accu(loss.curvatures) + 1e-15 * loss.total;
       active_set_.reset();
@@ -122,20 +125,19 @@ class Lasso::WorkingSet {
                    arma::vec& weights, double& objective) const {
     const arma::vec direction = target - weights;
     const arma::mat moves = rows_->values(as_columns(direction));
+    const arma::mat start = point.loss.values;
     constexpr int max_halvings = 60;
     for (int halvings = 0; halvings < max_halvings; ++halvings) {
       const double length = std::ldexp(1.0, -halvings);
       arma::vec tried = halvings == 0 ? target : arma::vec(weights + length * direction);
-      arma::mat values = point.values + length * moves;
-      LossAt found = loss.at(values);
-      const double reached = found.total + penalty(tried);
+      loss.move(start, moves, length, point.loss);
+      const double reached = point.loss.total + penalty(tried);
       if (!(reached <= objective * (1 + 1e-13) - 0.1 * length * descent)) continue;
       weights = std::move(tried);
-      point.values = std::move(values);
-      point.loss = std::move(found);
       objective = reached;
       return halvings == 0;
     }
+    loss.move(start, moves, 0, point.loss);
     return false;
   }
 
@@ -153,8 +155,7 @@ Lasso::Lasso(const Design& design, const Loss& loss)
   const RowOperator& rows = design.rows();
   point_->weights.zeros(rows.width(), loss.functions());
   point_->weights.tail_rows(1) = loss.best_constants.t();
-  point_->values = arma::repmat(loss.best_constants, 1, rows.size());
-  point_->loss = loss.at(point_->values);
+  point_->loss = loss.at_best_constants(rows.size());
   gradient_ = rows.sum_rows(point_->loss.slopes, rows.all());
 }
 
@@ -167,12 +168,11 @@ std::size_t Lasso::memory(const Shape& shape, std::size_t functions) {
 }
 
 Solution Lasso::minimize(double c, double l1_ratio, const Stopping& stopping) {
-  const arma::vec scales = arma::join_cols(design_.scales(), arma::vec{0});
-  const Penalties penalties{l1_ratio / c * scales, (1 - l1_ratio) / c * arma::square(scales), c};
+  const Penalties penalties{l1_ratio / c, (1 - l1_ratio) / c, c};
   Solution solution;
   bool settled = false;
   while (true) {
-    const Screening screening(point_->weights, gradient_, penalties.l1);
+    const Screening screening(point_->weights, gradient_, design_.scales(), penalties.l1);
     const bool complete = working_ && screening.is_covered_by(working_->entries());
     solution.converged = complete && settled;
     if (solution.converged || solution.iterations >= stopping.iterations) break;
@@ -187,9 +187,10 @@ Solution Lasso::minimize(double c, double l1_ratio, const Stopping& stopping) {
     gradient_ = design_.rows().sum_rows(point_->loss.slopes, point_->loss.active_rows());
   }
   solution.weights = point_->weights;
-  solution.values = point_->values;
-  if (loss_.functions() > 1) settle_ties(solution.weights, l1_ratio == 1);
-  solution.features_used = arma::accu(arma::any(solution.weights.head_rows(scales.n_elem - 1), 1));
+  solution.values = point_->loss.values;
+  if (loss_.functions() > 1) settle_ties(solution.weights, working_->entries(), l1_ratio == 1);
+  const arma::uvec used = arma::any(solution.weights.rows(working_->entries()), 1);
+  solution.features_used = arma::accu(used.head(used.n_elem - 1));
   return solution;
 }
 

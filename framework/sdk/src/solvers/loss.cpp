@@ -4,223 +4,225 @@
 #include <cleave/parallel.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <numeric>
 
 namespace cleave::solvers {
 namespace {
 
-struct Labelled {
-  std::vector<ClassId> labels;
-  arma::rowvec weights;
+constexpr std::size_t loss_block_rows = 128;
+
+// What some consecutive rows add to the loss, from the values `from` + length `moves`.
+struct Stretch {
+  const double* targets;  // of the softmax, the labels
+  const double* weights;
+  const double* from;
+  const double* moves;
+  double length;
+  double* values;
+  double* slopes;
+  double* curvatures;
+  double* probabilities;
+  std::size_t stride;  // from one function to the next
+  std::size_t functions;
+  std::size_t count;
+
+  // Past the last row these read 0, which as a weight adds nothing.
+  [[gnu::always_inline]] void read(Four& to, const double* column, std::size_t i) const {
+    if (i + 4 <= count) return lanes::load(to, column + i);
+    to = Four{column[i], i + 1 < count ? column[i + 1] : 0, i + 2 < count ? column[i + 2] : 0, 0};
+  }
+  [[gnu::always_inline]] void write(double* column, std::size_t i, const Four& numbers) const {
+    if (i + 4 <= count) return lanes::store(column + i, numbers);
+    column[i] = numbers[0];
+    if (i + 1 < count) column[i + 1] = numbers[1];
+    if (i + 2 < count) column[i + 2] = numbers[2];
+  }
+  [[gnu::always_inline]] void advance(std::size_t function, std::size_t i, Four& g, Four& move) const {
+    read(g, from + function * stride, i);
+    read(move, moves + function * stride, i);
+    g += length * move;
+    write(values + function * stride, i, g);
+  }
 };
 
-// Rows `first` to `last`, four at a time. Past the last row it repeats that row, with no weight.
-struct FourRows {
-  [[gnu::always_inline]] FourRows(const Labelled& data, std::size_t first, std::size_t last) {
-#pragma GCC unroll 4
-    for (std::size_t r = 0; r < 4; ++r) at[r] = std::min(first + r, last - 1);
-    const auto label = [&](std::size_t r) { return static_cast<double>(data.labels[at[r]]); };
-    labels = Four{label(0), label(1), label(2), label(3)};
-    read(weights, data.weights.memptr(), 1);
-    counted = Four{0, 1, 2, 3} < static_cast<double>(last - first) ? weights : Four{};
-  }
-  [[gnu::always_inline]] void read(Four& to, const double* from, std::size_t stride) const {
-    to = Four{from[at[0] * stride], from[at[1] * stride], from[at[2] * stride], from[at[3] * stride]};
-  }
-  [[gnu::always_inline]] void write(double* to, std::size_t stride, const Four& from) const {
-#pragma GCC unroll 4
-    for (std::size_t r = 0; r < 4; ++r) to[at[r] * stride] = from[r];
-  }
+using Sums = std::array<double, 3>;  // the total, the rise and the bend
+using Kernel = Sums (*)(Stretch);
 
-  std::size_t at[4];
-  Four labels{};
-  Four weights{};
-  Four counted{};  // the weights, with 0 for a repeat
+[[gnu::always_inline]] inline Sums sums_of(const Four (&parts)[3]) {
+  Sums sums{};
+  lanes::sum_lanes(parts, sums.data());
+  return sums;
+}
+
+// Each rule turns g and the target t into the loss and its two derivatives.
+struct SquaredGap {
+  [[gnu::always_inline]] static void at(const Four& g, const Four& t, Four& loss, Four& slope, Four& curvature) {
+    loss = (g - t) * (g - t);
+    slope = 2 * (g - t);
+    curvature = Four{} + 2;
+  }
 };
 
-CLEAVE_VECTORIZED double logistic_rows(const Labelled& data, const arma::mat& values, std::size_t first,
-                                       std::size_t last, LossAt& loss) {
-  Four total{};
-  for (; first < last; first += 4) {
-    const FourRows rows(data, first, last);
-    const Four sign = 2 * rows.labels - 1;
-    Four margin{};
-    rows.read(margin, values.memptr(), 1);
-    margin *= sign;
+struct SquaredHinge {
+  [[gnu::always_inline]] static void at(const Four& g, const Four& t, Four& loss, Four& slope, Four& curvature) {
+    curvature = t * g < 1 ? Four{} + 2 : Four{};
+    slope = curvature * (g - t);
+    loss = slope * slope / 4;
+  }
+};
+
+struct LogisticRule {
+  [[gnu::always_inline]] static void at(const Four& g, const Four& t, Four& loss, Four& slope, Four& curvature) {
+    const Four margin = t * g;
     Four odds = margin > 0 ? -margin : margin;
     exponentiate(odds);
     const Four likelier = 1 / (1 + odds);
-    rows.write(loss.slopes.memptr(), 1, -sign * rows.weights * (margin > 0 ? odds * likelier : likelier));
-    rows.write(loss.curvatures.memptr(), 1, rows.weights * odds * likelier * likelier);
+    slope = -t * (margin > 0 ? odds * likelier : likelier);
+    curvature = odds * likelier * likelier;
     log_one_plus(odds);
-    total += rows.counted * (margin > 0 ? odds : odds - margin);
+    loss = margin > 0 ? odds : odds - margin;
   }
-  return total[0] + total[1] + total[2] + total[3];
+};
+
+template <class Rule>
+[[gnu::always_inline]] inline Sums apply_rule(const Stretch& rows) {
+  Four sums[3]{};
+  for (std::size_t i = 0; i < rows.count; i += 4) {
+    Four g{}, move{}, target{}, weight{}, loss{}, slope{}, curvature{};
+    rows.advance(0, i, g, move);
+    rows.read(target, rows.targets, i);
+    rows.read(weight, rows.weights, i);
+    Rule::at(g, target, loss, slope, curvature);
+    rows.write(rows.slopes, i, weight * slope);
+    rows.write(rows.curvatures, i, weight * curvature);
+    sums[0] += weight * loss;
+    sums[1] += weight * slope * move;
+    sums[2] += weight * curvature * move * move;
+  }
+  return sums_of(sums);
 }
+
+CLEAVE_VECTORIZED Sums squared_rows(Stretch rows) { return apply_rule<SquaredGap>(rows); }
+CLEAVE_VECTORIZED Sums hinge_rows(Stretch rows) { return apply_rule<SquaredHinge>(rows); }
+CLEAVE_VECTORIZED Sums logistic_rows(Stretch rows) { return apply_rule<LogisticRule>(rows); }
 
 // Works with the odds against the row's own class, which keep their digits when its probability is near 1.
-CLEAVE_VECTORIZED double softmax_rows(const Labelled& data, const arma::mat& values, std::size_t first,
-                                      std::size_t last, LossAt& loss) {
-  const std::size_t classes = values.n_rows;
-  std::vector<double> kept(4 * classes);
-  Four total{};
-  for (; first < last; first += 4) {
-    const FourRows rows(data, first, last);
-    Four top = Four{} - HUGE_VAL;
-    Four g{};
-    for (std::size_t k = 0; k < classes; ++k) {
-      rows.read(g, values.memptr() + k, classes);
-      top = g > top ? g : top;
-      lanes::store(&kept[4 * k], g);
+CLEAVE_VECTORIZED Sums softmax_rows(Stretch rows) {
+  struct Group {
+    Four label, weight, top, own_value, own, others, share, mean_move;
+  } groups[loss_block_rows / 4];
+  Four g{}, move{}, sums[3]{};
+  for (std::size_t i = 0; i < rows.count; i += 4) {
+    Group& group = groups[i / 4];
+    group.weight = group.label = group.own_value = group.own = group.others = group.mean_move = Four{};
+    group.top = Four{} - HUGE_VAL;
+    rows.read(group.label, rows.targets, i);
+    rows.read(group.weight, rows.weights, i);
+    rows.write(rows.curvatures, i, group.weight);
+  }
+  for (std::size_t k = 0; k < rows.functions; ++k) {
+    for (std::size_t i = 0; i < rows.count; i += 4) {
+      Group& group = groups[i / 4];
+      rows.advance(k, i, g, move);
+      group.top = g > group.top ? g : group.top;
+      group.own_value += group.label == static_cast<double>(k) ? g : Four{};
     }
-    Four others{};
-    Four own{};
-    Four shortfall{};
-    Four k_lanes{};
-    for (std::size_t k = 0; k < classes; ++k, k_lanes += 1) {
-      lanes::load(g, &kept[4 * k]);
-      g -= top;
-      const auto is_own = rows.labels == k_lanes;
-      shortfall = is_own ? -g : shortfall;
+  }
+  for (std::size_t k = 0; k < rows.functions; ++k) {
+    for (std::size_t i = 0; i < rows.count; i += 4) {
+      Group& group = groups[i / 4];
+      rows.read(g, rows.values + k * rows.stride, i);
+      g -= group.top;
       exponentiate(g);
-      own = is_own ? g : own;
-      others += is_own ? Four{} : g;
-      lanes::store(&kept[4 * k], g);
+      const Four own = group.label == static_cast<double>(k) ? g : Four{};
+      group.own += own;
+      group.others += g - own;
+      rows.write(rows.probabilities + k * rows.stride, i, g);
     }
-    const Four share = 1 / (own + others);
-    k_lanes = Four{};
-    for (std::size_t k = 0; k < classes; ++k, k_lanes += 1) {
-      lanes::load(g, &kept[4 * k]);
-      rows.write(loss.probabilities.memptr() + k, classes, g * share);
-      rows.write(loss.slopes.memptr() + k, classes,
-                 (rows.labels == k_lanes ? -others : g) * (rows.weights * share));
-    }
-    Four excess = others + (own - 1);
+  }
+  for (std::size_t i = 0; i < rows.count; i += 4) {
+    Group& group = groups[i / 4];
+    group.share = 1 / (group.own + group.others);
+    Four excess = group.others + (group.own - 1);
     log_one_plus(excess);
-    total += rows.counted * (excess + shortfall);
+    sums[0] += group.weight * (excess + (group.top - group.own_value));
   }
-  return total[0] + total[1] + total[2] + total[3];
-}
-
-CLEAVE_VECTORIZED void apply_softmax_hessian(const LossAt& loss, Positions rows, double* values) {
-  const std::size_t classes = loss.probabilities.n_rows;
-  const std::size_t whole = classes / 4 * 4;
-  for (const std::uint32_t row : rows) {
-    const double* p = loss.probabilities.memptr() + row * classes;
-    const double curvature = loss.curvatures.memptr()[row];
-    double mean = 0;
-    const double* moves = values;
-    lanes::dot_tile<Four, 1, 1>(&p, &moves, whole, &mean);
-    for (std::size_t k = whole; k < classes; ++k) mean += p[k] * values[k];
-    for (std::size_t k = 0; k < whole; k += 4) {
-      Four share;
-      Four move;
-      lanes::load(share, p + k);
-      lanes::load(move, values + k);
-      lanes::store(values + k, Four(curvature * share * (move - mean)));
+  for (std::size_t k = 0; k < rows.functions; ++k) {
+    for (std::size_t i = 0; i < rows.count; i += 4) {
+      Group& group = groups[i / 4];
+      rows.read(g, rows.probabilities + k * rows.stride, i);
+      rows.read(move, rows.moves + k * rows.stride, i);
+      const Four p = g * group.share;
+      const Four slope = group.weight * (group.label == static_cast<double>(k) ? -group.others * group.share : p);
+      rows.write(rows.probabilities + k * rows.stride, i, p);
+      rows.write(rows.slopes + k * rows.stride, i, slope);
+      group.mean_move += p * move;
+      sums[1] += slope * move;
+      sums[2] += group.weight * p * move * move;
     }
-    for (std::size_t k = whole; k < classes; ++k) values[k] = curvature * p[k] * (values[k] - mean);
-    values += classes;
   }
+  for (std::size_t i = 0; i < rows.count; i += 4) sums[2] -= groups[i / 4].weight * groups[i / 4].mean_move * groups[i / 4].mean_move;
+  return sums_of(sums);
 }
 
-LossAt loss_shaped_like(const arma::mat& values) {
-  return {.slopes = arma::mat(values.n_rows, values.n_cols, arma::fill::none),
-          .curvatures = arma::rowvec(values.n_cols, arma::fill::none)};
-}
-
-LossAt cross_entropy_at(const Labelled& data, const arma::mat& values) {
-  LossAt loss = loss_shaped_like(values);
-  if (values.n_rows > 1) {
-    loss.probabilities.set_size(arma::size(values));
-    loss.curvatures = data.weights;
-  }
-  const auto rows_of = values.n_rows > 1 ? softmax_rows : logistic_rows;
-  std::vector<double> totals(std::clamp<std::size_t>(values.n_elem >> 16U, 1, 16));
-  parallel_for(totals.size(), [&](std::size_t part) {
-    totals[part] = rows_of(data, values, values.n_cols * part / totals.size(),
-                           values.n_cols * (part + 1) / totals.size(), loss);
-  });
-  loss.total = std::accumulate(totals.begin(), totals.end(), 0.0);
-  return loss;
-}
-
-// (g - t)^2, and with `one_sided` only while g has not passed t.
-Loss squared_gap_loss(const Sample& sample, arma::rowvec targets, ClassId own, bool one_sided) {
-  arma::rowvec weights = sample.weights().t();
-  const double mean = arma::dot(weights, targets) / arma::accu(weights);
-  const auto at = [t = std::move(targets), w = std::move(weights), one_sided](const arma::mat& values) {
-    LossAt loss = loss_shaped_like(values);
-    double total = 0;
-    for (std::size_t i = 0; i < values.n_elem; ++i) {
-      const double gap = values[i] - t[i];
-      const double weight = w[i] * static_cast<double>(!one_sided || gap * t[i] < 0);
-      total += weight * gap * gap;
-      loss.slopes[i] = 2 * weight * gap;
-      loss.curvatures[i] = 2 * weight;
-    }
-    loss.total = total;
-    return loss;
+Loss loss_of(Kernel kernel, arma::vec targets, const Sample& sample, arma::vec best_constants, ClassId first_class) {
+  auto move = [kernel, targets = std::move(targets), weights = arma::vec(sample.weights())](
+                  const arma::mat& from, const arma::mat& moves, double length, LossAt& to) {
+    const std::size_t size = from.n_rows;
+    const bool is_softmax = from.n_cols > 1;
+    to.values.set_size(arma::size(from));
+    to.slopes.set_size(arma::size(from));
+    to.curvatures.set_size(size);
+    if (is_softmax) to.probabilities.set_size(arma::size(from));
+    arma::mat sums(3, std::clamp<std::size_t>(from.n_elem >> 16U, 1, 16));
+    parallel_for(sums.n_cols, [&](std::size_t part) {
+      const std::size_t end = size * (part + 1) / sums.n_cols;
+      for (std::size_t i = size * part / sums.n_cols; i < end; i += loss_block_rows) {
+        const Sums found = kernel({&targets[i], &weights[i], &from[i], &moves[i], length, &to.values[i], &to.slopes[i],
+                                   &to.curvatures[i], is_softmax ? &to.probabilities[i] : nullptr, size, from.n_cols,
+                                   std::min(loss_block_rows, end - i)});
+        for (std::size_t s = 0; s < found.size(); ++s) sums.at(s, part) += found[s];
+      }
+    });
+    const arma::vec all = arma::sum(sums, 1);
+    to.total = all[0];
+    to.rise = all[1];
+    to.bend = all[2];
   };
-  return {at, arma::vec{mean}, own};
+  return {std::move(move), std::move(best_constants), first_class};
+}
+
+arma::vec row_targets(const Sample& sample, const arma::vec& class_targets) {
+  return class_targets(arma::conv_to<arma::uvec>::from(sample.labels()));
+}
+
+arma::vec weighted_mean(const arma::vec& targets, const Sample& sample) {
+  return arma::vec{arma::dot(targets, sample.weights()) / sample.total_weight()};
 }
 
 }  // namespace
 
-void LossAt::apply_hessian(Positions rows, double* values) const {
-  if (!probabilities.is_empty()) return apply_softmax_hessian(*this, rows, values);
-  for (std::size_t i = 0; i < rows.size(); ++i) values[i] *= curvatures[rows[i]];
-}
-
-arma::mat LossAt::hessian_diagonals() const {
-  if (probabilities.is_empty()) return curvatures;
-  arma::mat diagonals(arma::size(probabilities), arma::fill::none);
-  for (std::size_t i = 0; i < diagonals.n_cols; ++i) {
-    const double* p = probabilities.colptr(i);
-    double* out = diagonals.colptr(i);
-    for (std::size_t k = 0; k < diagonals.n_rows; ++k) out[k] = curvatures[i] * p[k] * (1 - p[k]);
-  }
-  return diagonals;
-}
-
-std::vector<std::uint32_t> LossAt::active_rows() const {
-  std::vector<std::uint32_t> rows(curvatures.n_elem);
-  std::size_t count = 0;
-  for (std::uint32_t row = 0; row < curvatures.n_elem; ++row) {
-    rows[count] = row;
-    count += static_cast<std::size_t>(curvatures[row] != 0);
-  }
-  rows.resize(count);
-  return rows;
-}
-
-arma::rowvec class_signs(const Sample& sample, ClassId second) {
-  const std::vector<ClassId>& labels = sample.labels();
-  arma::rowvec signs(labels.size(), arma::fill::none);
-  std::transform(labels.begin(), labels.end(), signs.begin(),
-                 [second](ClassId k) { return k == second ? 1 : -1; });
-  return signs;
+arma::vec class_signs(const Sample& sample, ClassId second) {
+  arma::vec signs(sample.classes(), arma::fill::value(-1));
+  signs(second) = 1;
+  return row_targets(sample, signs);
 }
 
 Loss squared_hinge_loss(const Sample& sample, ClassId second) {
-  return squared_gap_loss(sample, class_signs(sample, second), second, true);
+  const arma::vec signs = class_signs(sample, second);
+  return loss_of(hinge_rows, signs, sample, weighted_mean(signs, sample), second);
 }
 
 Loss squared_loss(const Sample& sample, const arma::vec& class_targets, ClassId own) {
-  arma::rowvec targets(sample.size(), arma::fill::none);
-  std::transform(sample.labels().begin(), sample.labels().end(), targets.begin(),
-                 [&](ClassId k) { return class_targets(k); });
-  return squared_gap_loss(sample, std::move(targets), own, false);
+  const arma::vec targets = row_targets(sample, class_targets);
+  return loss_of(squared_rows, targets, sample, weighted_mean(targets, sample), own);
 }
 
 Loss cross_entropy_loss(const Sample& sample) {
-  const auto at = [data = Labelled{sample.labels(), sample.weights().t()}](const arma::mat& values) {
-    return cross_entropy_at(data, values);
-  };
   const arma::vec logs = arma::log(sample.class_counts());
-  if (sample.classes() == 2) return {at, arma::vec{logs[1] - logs[0]}, 1};
-  return {at, logs - arma::mean(logs), 0};
+  if (sample.classes() == 2) return loss_of(logistic_rows, class_signs(sample, 1), sample, arma::vec{logs[1] - logs[0]}, 1);
+  return loss_of(softmax_rows, arma::conv_to<arma::vec>::from(sample.labels()), sample, logs - arma::mean(logs), 0);
 }
 
 }  // namespace cleave::solvers

@@ -8,12 +8,11 @@ namespace {
 
 RowOperator::Change copy_columns_of(const arma::mat& amounts) {
   return [&amounts](Positions rows, double* values) {
-    if (rows.back() - rows.front() + 1 == rows.size()) {
-      std::copy_n(amounts.colptr(rows.front()), rows.size() * amounts.n_rows, values);
-      return;
-    }
-    for (const std::uint32_t row : rows) {
-      for (std::size_t f = 0; f < amounts.n_rows; ++f) *values++ = amounts.at(f, row);
+    const bool consecutive = rows.back() - rows.front() + 1 == rows.size();
+    for (std::size_t f = 0; f < amounts.n_cols; ++f) {
+      const double* column = amounts.colptr(f);
+      values = consecutive ? std::copy_n(column + rows.front(), rows.size(), values)
+                           : std::transform(rows.begin(), rows.end(), values, [column](std::uint32_t i) { return column[i]; });
     }
   };
 }
@@ -25,24 +24,24 @@ RowOperator::RowOperator(std::size_t rows, std::size_t width) : width_(width), a
 }
 
 arma::mat RowOperator::values(const arma::mat& weights) const {
-  arma::mat result(weights.n_cols, size(), arma::fill::none);
+  arma::mat result(size(), weights.n_cols, arma::fill::none);
   const auto keep = [&result](Positions rows, double* found) {
-    std::copy_n(found, rows.size() * result.n_rows, result.colptr(rows.front()));
+    for (std::size_t f = 0; f < result.n_cols; ++f) std::copy_n(found + f * rows.size(), rows.size(), result.colptr(f) + rows.front());
   };
-  pass(&weights, weights.n_cols, all_, keep, Sum::none);
+  pass(&weights, weights.n_cols, all_, keep, Sum::none, Precision::full);
   return result;
 }
 
 arma::mat RowOperator::sum_rows(const arma::mat& amounts, Positions rows) const {
-  return pass(nullptr, amounts.n_rows, rows, copy_columns_of(amounts), Sum::rows);
+  return pass(nullptr, amounts.n_cols, rows, copy_columns_of(amounts), Sum::rows, Precision::full);
 }
 
 arma::mat RowOperator::sum_squared_rows(const arma::mat& amounts, Positions rows) const {
-  return pass(nullptr, amounts.n_rows, rows, copy_columns_of(amounts), Sum::squared_rows);
+  return pass(nullptr, amounts.n_cols, rows, copy_columns_of(amounts), Sum::squared_rows, Precision::full);
 }
 
-arma::mat RowOperator::sum_changed(const arma::mat& weights, Positions rows, const Change& change) const {
-  return pass(&weights, weights.n_cols, rows, change, Sum::rows);
+arma::mat RowOperator::sum_changed(const arma::mat& weights, Positions rows, const Change& change, Precision precision) const {
+  return pass(&weights, weights.n_cols, rows, change, Sum::rows, precision);
 }
 
 }  // namespace cleave::solvers

@@ -2,27 +2,44 @@
 
 #include "solvers/l1_quadratic.hpp"
 
+#include <cleave/parallel.hpp>
+
 #include <algorithm>
 #include <cmath>
 
 namespace cleave::solvers {
 
-Screening::Screening(const arma::mat& weights, const arma::mat& gradient, const arma::vec& l1) {
-  constexpr double nearly = 0.8;
-  const auto constant = static_cast<std::uint32_t>(weights.n_rows - 1);
+namespace {
+
+// Raises each entry to the size of one function's slope, or to infinity where that function has a weight.
+CLEAVE_VECTORIZED void keep_steeper(const double* weights, const double* slopes, std::size_t count,
+                                    double* __restrict steepest) {
+  for (std::size_t j = 0; j < count; ++j) {
+    const double size = std::abs(slopes[j]);
+    const double slope = weights[j] != 0 ? HUGE_VAL : size;
+    steepest[j] = slope > steepest[j] ? slope : steepest[j];
+  }
+}
+
+}  // namespace
+
+Screening::Screening(const arma::mat& weights, const arma::mat& gradient, const arma::vec& scales,
+                     double l1) {
+  const auto constant = static_cast<std::uint32_t>(scales.n_elem);
+  arma::vec steepest(constant);
+  for (std::size_t f = 0; f < weights.n_cols; ++f)
+    keep_steeper(weights.colptr(f), gradient.colptr(f), constant, steepest.memptr());
+  const double nearly = 0.8 * l1;
+  const double* const slopes = steepest.memptr();
+  const double* const scale = scales.memptr();
   for (std::uint32_t j = 0; j < constant; ++j) {
-    double slope = 0;
-    bool used = false;
-    for (std::size_t f = 0; f < weights.n_cols; ++f) {
-      slope = std::max(slope, std::abs(gradient.at(j, f)));
-      used = used || weights.at(j, f) != 0;
-    }
-    if (used) {
+    if (slopes[j] <= nearly * scale[j]) continue;
+    if (slopes[j] == HUGE_VAL) {
       used_.push_back(j);
-    } else if (slope > nearly * l1[j]) {
-      likely_.emplace_back(l1[j] / slope, j);
-      if (slope > (1 + slope_slack) * l1[j]) breaking_.push_back(j);
+      continue;
     }
+    likely_.emplace_back(scale[j] / slopes[j], j);
+    if (slopes[j] > (1 + slope_slack) * l1 * scale[j]) breaking_.push_back(j);
   }
   used_.push_back(constant);
 }

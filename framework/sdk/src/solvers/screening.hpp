@@ -12,7 +12,8 @@ namespace cleave::solvers {
 // enter.
 class Screening {
  public:
-  Screening(const arma::mat& weights, const arma::mat& gradient, const arma::vec& l1);
+  // Entry j's penalty is l1 scales_j. The constant comes last, and has none.
+  Screening(const arma::mat& weights, const arma::mat& gradient, const arma::vec& scales, double l1);
 
   // Whether these rising entries include all that break the condition.
   bool is_covered_by(const arma::uvec& entries) const;
@@ -25,7 +26,7 @@ class Screening {
 
   std::vector<std::uint32_t> used_;
   std::vector<std::uint32_t> breaking_;
-  std::vector<std::pair<double, std::uint32_t>> likely_;  // with penalty over slope
+  std::vector<std::pair<double, std::uint32_t>> likely_;  // with scale over slope
 };
 
 }  // namespace cleave::solvers
