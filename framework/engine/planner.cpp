@@ -56,7 +56,9 @@ class Planner {
       if (spec.grid_point.empty()) {
         throw InputError(loaded.scheme().component().where,
                          fmt::format("dataset '{}': {}", spec.name, problem.what()),
-                         "change its `validation`");
+                         loaded.table().groups_are_copies ? "change its `validation`; its groups are copies "
+                                                            "of a row, which `duplicates: independent` parts"
+                                                          : "change its `validation`");
       }
       for (Series& series : dataset.series) series.skipped = problem.what();
       return dataset;
