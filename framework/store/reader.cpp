@@ -193,6 +193,8 @@ SeriesSummary Reader::summary(const SeriesRef& series) const {
   });
   summary.problems = problems.take();
   summary.missing = planned - summary.done - summary.failed - summary.skipped;
+  // A rescued file can have kept the summary of results that it has lost.
+  if (!summary.complete()) summary.metrics.assign(summary.metrics.size(), {});
   return summary;
 }
 
@@ -299,7 +301,8 @@ void Reader::for_each_result(const SeriesRef& series, With with,
         result.weights = store::read_weights(database, id, series.data(), found.batch);
       if (with == With::path) result.path = store::read_path(database, id, found.batch);
       if (with != With::predictions) return;
-      result.predictions = store::read_predictions(database, found.predictions, series.data());
+      result.predictions =
+          store::read_predictions(database, found.predictions, series.data(), found.batch.count);
     };
     if (with != With::values && with != With::diagnostics) connection_->transact(Access::read, read_part);
     visit(found.batch, result);

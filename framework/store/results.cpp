@@ -76,10 +76,12 @@ std::vector<Id> equal_fits(Connection& database, const SeriesRef& series) {
   return found;
 }
 
-Predictions read_predictions(Connection& database, Id id, const PlannedDataset& dataset) {
+Predictions read_predictions(Connection& database, Id id, const PlannedDataset& dataset, std::size_t folds) {
   Query row = database.query("SELECT packed FROM predictions WHERE id = ?", id);
   if (!row.next()) throw_damaged();
   Predictions predictions = unpack(row.text(), dataset.classes.size(), dataset.groups.size());
+  const std::vector<std::uint32_t>& sizes = predictions.fold_sizes;
+  if (sizes.size() != folds || std::find(sizes.begin(), sizes.end(), 0U) != sizes.end()) throw_damaged();
   if (predictions.majorities.empty()) add_majorities(predictions, dataset);
   return predictions;
 }
@@ -100,7 +102,7 @@ StoredResult read_result(Connection& database, Id series, const PlannedDataset& 
   read_numbers(row.text(), result.values);
   result.diagnostics = diagnostics.read(row.text());
   if (result.status != Result::Status::done || key.permuted) return stored;
-  result.predictions = read_predictions(database, predictions, dataset);
+  result.predictions = read_predictions(database, predictions, dataset, batch.count);
   result.weights = read_weights(database, series, dataset, batch);
   result.path = read_path(database, series, batch);
   return stored;
@@ -112,15 +114,17 @@ std::optional<Predictions> read_repeat(Connection& database, Id series, std::uin
       "SELECT size, predictions FROM results WHERE series = ? AND permuted = 0 AND repeat = ? "
       "AND status = 'done' ORDER BY start",
       series, repeat);
-  Id folds = 0;
-  std::vector<Id> parts;
+  std::size_t folds = 0;
+  std::vector<std::pair<std::size_t, Id>> parts;
   while (rows.next()) {
-    folds += rows.integer();
-    parts.push_back(rows.integer());
+    auto& [size, id] = parts.emplace_back();
+    rows.read(size, id);
+    folds += size;
   }
   if (parts.empty() || folds != dataset.folds) return std::nullopt;
-  Predictions all = read_predictions(database, parts.front(), dataset);
-  for (std::size_t i = 1; i < parts.size(); ++i) append(all, read_predictions(database, parts[i], dataset));
+  Predictions all = read_predictions(database, parts.front().second, dataset, parts.front().first);
+  for (const auto& [size, id] : std::span(parts).subspan(1))
+    append(all, read_predictions(database, id, dataset, size));
   return all;
 }
 

@@ -30,7 +30,7 @@ std::vector<bool> final_results(Connection& database, const SeriesRef& series);
 // As Writer::equal_fits.
 std::vector<Id> equal_fits(Connection& database, const SeriesRef& series);
 
-Predictions read_predictions(Connection& database, Id id, const PlannedDataset& dataset);
+Predictions read_predictions(Connection& database, Id id, const PlannedDataset& dataset, std::size_t folds);
 // Nothing unless all the repeat's folds are done.
 std::optional<Predictions> read_repeat(Connection& database, Id series, std::uint32_t repeat,
                                        const PlannedDataset& dataset);

@@ -185,6 +185,18 @@ TEST_CASE("a plan whose parts disagree is reported as damage") {
   CHECK_THROWS_WITH(Reader(folder / "a.db").plan("it's"), Catch::Contains("is damaged"));
 }
 
+TEST_CASE("lost results take their summary with them, and predictions of other folds are damage") {
+  const Scratch folder;
+  const auto file = folder / "a.db";
+  store_results(file, {{0, small_result(0)}, {1, small_result(1)}});
+  const Reader reader(file);
+  const Plan plan = reader.plan("it's");
+  sql(file, "UPDATE predictions SET packed = x'0000'");
+  CHECK_THROWS_WITH(reader.predictions({plan}, 1), Catch::Contains("is damaged"));
+  sql(file, "DELETE FROM results WHERE start = 1");
+  CHECK(std::isnan(reader.summary({plan}).metrics.at(0).mean));
+}
+
 TEST_CASE("success replaces failure, and never the reverse") {
   const Scratch folder;
   store_results(folder / "bad.db", {{0, crash()}, {1, small_result(1)}});

@@ -27,6 +27,8 @@ table = table.replace_schema_metadata({"pandas": json.dumps({"index_columns": ["
 parts = [part.set_column(4, "colour", part["colour"].dictionary_encode()) for part in (table[:30], table[30:])]
 pa.parquet.write_table(pa.concat_tables(parts), "d.parquet", row_group_size=30)
 pa.feather.write_feather(table, "d.feather", chunksize=25)
+codes = pa.array([10, 20, 30] * 20).dictionary_encode()
+pa.feather.write_feather(pa.table({"code": codes, "class": table["class"]}), "codes.feather")
 )py";
 
 }  // namespace
@@ -53,6 +55,7 @@ TEST_CASE("Parquet and Feather give the results of the same table in CSV") {
     bench.write(file, bench.read(file).substr(0, 900));
     CHECK_THAT(run_on(file, 2), Contains(file + ": is damaged"));
   }
+  CHECK_THAT(bench.cleave({"inspect", "codes.feather"}).out, Contains("10, 20, 30"));
   CHECK_FALSE(std::filesystem::exists(bench / "ran"));
 }
 

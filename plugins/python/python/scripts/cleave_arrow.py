@@ -6,7 +6,8 @@ A column of text is sent as its distinct values, and each row's index among them
 from __future__ import annotations
 
 import sys
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 from cleave_channel import Channel, Refusal, missing_module
 
@@ -27,12 +28,22 @@ try:
 except ModuleNotFoundError:
     Channel().refuse_request(Refusal(f"needs pyarrow to be read, but {missing_module('pyarrow')}"))
 
-Table = Any
 Column = Any
 Request = dict[str, Any]
 
 CELL_BYTES = 8
 LARGEST_EXACT_INTEGER = 2**53
+CELLS_AT_ONCE = 2**21
+
+
+class Table(NamedTuple):
+    schema: Any
+    rows: int
+    columns: Callable[[list[int]], Iterator[Column]]  # those with the given numbers
+
+
+def whole(table: Any) -> Table:
+    return Table(table.schema, table.num_rows, lambda numbers: map(table.column, numbers))
 
 
 def check_size(cells: int, size: int, request: Request) -> None:
@@ -53,14 +64,26 @@ def read_parquet(file: Any, request: Request) -> Table:
     check_size(about.num_rows * about.num_columns, size, request)
     # A long text that many rows share must not be unpacked for each of them.
     texts = [field.name for field in reader.schema_arrow if is_text(field.type)]
-    return parquet.ParquetFile(file, metadata=about, read_dictionary=texts).read()
+    reader = parquet.ParquetFile(file, metadata=about, read_dictionary=texts)
+    names = reader.schema_arrow.names
+    if len(set(names)) < len(names):
+        return whole(reader.read())
+
+    # A few at a time reuse their memory, and cleave takes them while the next are read.
+    def columns(numbers: list[int]) -> Iterator[Column]:
+        step = max(request["threads"], CELLS_AT_ONCE // max(about.num_rows, 1))
+        for first in range(0, len(numbers), step):
+            wanted = [names[number] for number in numbers[first : first + step]]
+            yield from map(reader.read(wanted).column, wanted)
+
+    return Table(reader.schema_arrow, about.num_rows, columns)
 
 
 def read_feather(file: Any, request: Request) -> Table:
     if file.read(4) == b"FEA1":
         from pyarrow import feather
 
-        return feather.read_table(file)  # the first version, which has no compression
+        return whole(feather.read_table(file))  # the first version, which has no compression
     reader = pa.ipc.open_file(file)
     batches, cells, size = [], 0, 0
     for index in range(reader.num_record_batches):
@@ -68,7 +91,7 @@ def read_feather(file: Any, request: Request) -> Table:
         cells += batch.num_rows * batch.num_columns
         size += batch.nbytes
         check_size(cells, size, request)
-    return pa.Table.from_batches(batches, reader.schema)
+    return whole(pa.Table.from_batches(batches, reader.schema))
 
 
 def is_text(kind: Any) -> bool:
@@ -110,7 +133,7 @@ def would_lose_digits(column: Column) -> bool:
     return any(abs(end or 0) >= LARGEST_EXACT_INTEGER for end in pc.min_max(column).as_py().values())
 
 
-def plain(column: Column) -> Column:
+def plain(column: Column, is_category: bool) -> Column:
     """The column as numbers or as text."""
     kind = value_type(column.type)
     if is_text(kind):
@@ -124,11 +147,15 @@ def plain(column: Column) -> Column:
         return pc.divide(ticks.cast(pa.float64(), safe=False), in_a_second)
     if pa.types.is_timestamp(kind):
         column = column.cast(pa.timestamp(kind.unit))  # in UTC, if it has a zone
-    return column.cast(pa.string()) if pa.types.is_temporal(kind) or would_lose_digits(column) else column
+    return (
+        column.cast(pa.string())
+        if is_category or pa.types.is_temporal(kind) or would_lose_digits(column)
+        else column
+    )
 
 
-def send_column(channel: Channel, name: str, typed: Column) -> None:
-    column = plain(typed)
+def send_column(channel: Channel, name: str, typed: Column, is_category: bool) -> None:
+    column = plain(typed, is_category or pa.types.is_dictionary(typed.type))
     texts = None
     chunks = column.chunks
     if not is_number(column.type):
@@ -154,13 +181,20 @@ def send_table(channel: Channel, request: Request) -> None:
     pa.set_cpu_count(request["threads"])
     read = read_parquet if request["format"] == "parquet" else read_feather
     table = read(pa.OSFile(request["path"]), request)
-    table.validate(full=True)
     notes: list[str] = []
     chosen = chosen_columns(table, notes)
-    channel.send({"rows": table.num_rows, "columns": len(chosen), "notes": notes})
+    channel.send({"rows": table.rows, "columns": len(chosen), "notes": notes})
     names = table.schema.names
-    for number in chosen:
-        send_column(channel, names[number], table.column(number))
+    # Parquet keeps categories of numbers as plain numbers, and only pandas' notes tell them apart.
+    described = (table.schema.pandas_metadata or {}).get("columns", [])
+    categories = {
+        column.get("field_name") for column in described if column.get("pandas_type") == "categorical"
+    }
+    for number, column in zip(chosen, table.columns(chosen)):
+        column.validate(full=True)
+        if len(column) != table.rows:
+            raise ValueError(f"the column '{names[number]}' has {len(column)} rows of {table.rows}")
+        send_column(channel, names[number], column, names[number] in categories)
 
 
 def main(channel: Channel) -> None:
