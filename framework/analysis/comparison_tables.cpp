@@ -118,14 +118,8 @@ TextTable across_pairs_table(const Comparison& comparison) {
     table.notes.push_back(fmt::format("Friedman's test finds no difference ({}), so no pair is significant.",
                                       p_phrase(comparison.ranking.friedman_p)));
   }
-  // Winning on all n datasets gives p = 2 / 2^n, which Holm's correction multiplies by the number of pairs.
-  const std::size_t pairs =
-      across.scope == PairFamily::Scope::reference ? across.pairs.size() : across.possible_pairs();
-  const double needed = std::floor(std::log2(2 * static_cast<double>(pairs) / significance)) + 1;
-  if (static_cast<double>(datasets) < needed) {
-    table.notes.push_back(fmt::format(
-        "With this many methods, the test cannot reach {} on fewer than {} datasets.", significance, needed));
-  }
+  if (std::string limit = too_few_datasets(comparison); !limit.empty())
+    table.notes.push_back(std::move(limit));
   return table;
 }
 

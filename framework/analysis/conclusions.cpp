@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace cleave {
 namespace {
@@ -93,7 +94,10 @@ std::string verdict_across(const Comparison& comparison) {
   }
   const std::string friedman = "Friedman's test, " + p_phrase(comparison.ranking.friedman_p);
   if (!across.may_differ) return fmt::format("But the ranks do not differ significantly ({}).", friedman);
-  return fmt::format("The ranks differ ({}). {}", friedman, verdicts(board, across, comparison.options.rope));
+  const std::string limit = too_few_datasets(comparison);
+  return fmt::format("The ranks differ ({}). {}", friedman,
+                     limit.empty() ? verdicts(board, across, comparison.options.rope)
+                                   : "But no two methods can be told apart. " + limit);
 }
 
 }  // namespace
@@ -134,6 +138,17 @@ std::string dataset_conclusion(const DatasetComparison& dataset, double rope) {
                      verdicts(board, dataset, rope), chance_sentence(board, first),
                      grid_warning(board, first),
                      tilt_sentence(dataset, fmt::format(" ({:.3f})", dataset.chance)));
+}
+
+// Winning on all n datasets gives p = 2 / 2^n, which Holm's correction multiplies by the number of pairs.
+std::string too_few_datasets(const Comparison& comparison) {
+  const PairFamily& across = comparison.across;
+  const std::size_t pairs =
+      across.scope == PairFamily::Scope::reference ? across.pairs.size() : across.possible_pairs();
+  const double needed = std::floor(std::log2(2 * static_cast<double>(pairs) / significance)) + 1;
+  if (static_cast<double>(comparison.ranking.datasets.size()) >= needed) return {};
+  return fmt::format("With {}, Wilcoxon's test cannot reach {} on fewer than {} datasets.",
+                     counted(pairs, "pair"), significance, needed);
 }
 
 std::string overall_conclusion(const Comparison& comparison) {

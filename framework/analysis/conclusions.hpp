@@ -23,6 +23,9 @@ std::string p_phrase(double p);
 // What the tests show on one dataset, in plain words, or why none applies.
 std::string dataset_conclusion(const DatasetComparison& dataset, double rope);
 
+// Says so if the datasets are too few for any pair to differ across them; otherwise "".
+std::string too_few_datasets(const Comparison& comparison);
+
 // What they show across the datasets, or "" unless there are two independent ones.
 std::string overall_conclusion(const Comparison& comparison);
 

@@ -15,6 +15,8 @@
 namespace cleave {
 namespace {
 
+constexpr double notable_scale_ratio = 10;
+
 struct RankedSeries {
   SeriesRef series;
   FeatureRanking ranking;  // cut to the weights that are shown
@@ -34,11 +36,11 @@ std::string usage_note(const RankedSeries& ranked) {
       ranking.stability);
 }
 
-// Enough for the largest weight to show three digits.
+// Enough for the largest weight to show three or four digits.
 int weight_decimals(const FeatureRanking& ranking) {
   if (ranking.weights.empty() || ranking.weights.front().weight == 0) return 3;
-  return static_cast<int>(
-      std::clamp(2 - std::floor(std::log10(std::abs(ranking.weights.front().weight))), 3.0, 12.0));
+  const auto power = static_cast<int>(std::floor(std::log10(std::abs(ranking.weights.front().weight))));
+  return std::clamp(power < 0 ? 2 - power : 3 - power, 0, 12);
 }
 
 TextTable features_table(const RankedSeries& ranked) {
@@ -56,6 +58,11 @@ TextTable features_table(const RankedSeries& ranked) {
     table.rows.push_back({data.feature_names[row.feature], data.classes.at(row.of_class),
                           Estimate{row.weight, std::isnan(row.sd) ? std::nullopt : std::optional(row.sd)},
                           Estimate{.value = row.selected, .decimals = 2}});
+  }
+  if (ranking.scale_ratio > notable_scale_ratio) {
+    table.notes.push_back(
+        fmt::format("One fold's weights are {:.0f} times the typical fold's, so they dominate the means.",
+                    ranking.scale_ratio));
   }
   if (ranking.folds < fold_count(data))
     table.notes.push_back(fmt::format("{} of the {} folds stored no weights.",

@@ -10,6 +10,9 @@ void FeatureTally::add(std::span<const FoldWeights> batch) {
   for (std::size_t i = 0; i < batch.size(); ++i) {
     const FoldWeights& function = batch[i];
     if (i == 0 || function.fold != batch[i - 1].fold) ++folds_;
+    squared_lengths_.resize(folds_);
+    squared_lengths_.back() +=
+        std::inner_product(function.weights.begin(), function.weights.end(), function.weights.begin(), 0.0);
     const auto k = static_cast<std::size_t>(function.of_class);
     by_class_.resize(std::max(by_class_.size(), k + 1));
     by_class_[k].resize(folds_using_.size());
@@ -41,6 +44,10 @@ FeatureRanking FeatureTally::ranking() const {
   const auto folds = static_cast<double>(folds_);
   const double used = std::accumulate(folds_using_.begin(), folds_using_.end(), 0.0) / folds;
   FeatureRanking ranking{folds_, {}, used, stability(used)};
+  std::vector<double> lengths = squared_lengths_;
+  std::erase(lengths, 0.0);
+  std::sort(lengths.begin(), lengths.end());
+  if (!lengths.empty()) ranking.scale_ratio = std::sqrt(lengths.back() / lengths[(lengths.size() - 1) / 2]);
   for (std::size_t k = 0; k < by_class_.size(); ++k) {
     for (std::uint32_t feature = 0; feature < by_class_[k].size(); ++feature) {
       const auto [count, mean, squares] = by_class_[k][feature];

@@ -25,6 +25,7 @@ struct FeatureRanking {
   // Nogueira's index: 1 if every fold uses the same features, and about 0 if they might as well draw lots.
   // It is undefined for one fold, and where all use all the features or none.
   double stability = no_value;
+  double scale_ratio = 1;  // of the largest fold's weights to the typical fold's, by their lengths
 };
 
 // Gathers the folds' weights one batch at a time.
@@ -47,6 +48,7 @@ class FeatureTally {
   double stability(double used) const;
 
   std::size_t folds_ = 0;
+  std::vector<double> squared_lengths_;  // of each fold's weights
   std::vector<std::vector<Moments>> by_class_;
   std::vector<std::size_t> last_fold_;  // that used each feature, counted from 1
   std::vector<double> folds_using_;

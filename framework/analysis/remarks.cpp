@@ -44,6 +44,21 @@ std::string attention_clause(const DiagnosticSummary& diagnostics, std::size_t f
   return text;
 }
 
+const DiagnosticSummary::Range* range_of(const DiagnosticSummary& diagnostics, std::string_view key) {
+  const auto found = std::find_if(diagnostics.ranges.begin(), diagnostics.ranges.end(),
+                                  [key](const auto& range) { return range.key == key; });
+  return found == diagnostics.ranges.end() ? nullptr : &*found;
+}
+
+// An automatic path gives each fold numbers of its own, and a list of those says little.
+std::string choices_text(const DiagnosticSummary& diagnostics, const std::string& key) {
+  const DiagnosticSummary::Range* range = range_of(diagnostics, key);
+  const std::size_t distinct = tallies_by_frequency(diagnostics, key).size();
+  if (range == nullptr || distinct <= most_tallies || distinct != range->folds)
+    return "= " + frequent_values(diagnostics, key);
+  return fmt::format("from {:.3g} to {:.3g}", range->low, range->high);
+}
+
 std::string tuning_clause(const DiagnosticSummary& diagnostics) {
   std::vector<std::string> keys;
   std::string text;
@@ -51,20 +66,18 @@ std::string tuning_clause(const DiagnosticSummary& diagnostics) {
     if (!tally.key.starts_with(tuned_prefix) || std::find(keys.begin(), keys.end(), tally.key) != keys.end())
       continue;
     keys.push_back(tally.key);
-    add_clause(text, fmt::format("chose {} = {}", tally.key.substr(tuned_prefix.size()),
-                                 frequent_values(diagnostics, tally.key)));
+    add_clause(text, fmt::format("chose {} {}", tally.key.substr(tuned_prefix.size()),
+                                 choices_text(diagnostics, tally.key)));
   }
   return text;
 }
 
 std::string cut_clause(const DiagnosticSummary& diagnostics) {
-  for (const DiagnosticSummary::Range& range : diagnostics.ranges) {
-    if (range.key != cut_key) continue;
-    return range.low == range.high
-               ? fmt::format("cut at a score of {:.3g}", range.low)
-               : fmt::format("cut at scores from {:.3g} to {:.3g}", range.low, range.high);
-  }
-  return {};
+  const DiagnosticSummary::Range* range = range_of(diagnostics, cut_key);
+  if (range == nullptr) return {};
+  return range->low == range->high
+             ? fmt::format("cut at a score of {:.3g}", range->low)
+             : fmt::format("cut at scores from {:.3g} to {:.3g}", range->low, range->high);
 }
 
 // The first problem of a kind stands for the rest, whose messages often differ only in a number.

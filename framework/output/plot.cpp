@@ -64,11 +64,12 @@ std::string label_command(const PlotLabel& label, Plot::Align align, TextBlock& 
 // An axis that fits the data leaves this share free at each end, so that no marker sits on the border.
 double axis_padding(const PlotAxis& axis) { return axis.range || axis.logarithmic ? 0 : 0.04; }
 
-// Far from 0, gnuplot's six digits would make all ticks read alike. Longer ones must be fewer.
+// Far from 0, gnuplot's six digits would make all ticks read alike. Long ones must be few.
 std::string tick_options(const PlotAxis& axis, double low, double high) {
   const double width = std::abs(high - low);
   const double size = std::max(std::abs(low), std::abs(high));
-  if (axis.logarithmic || !axis.ticks.empty() || !std::isfinite(width) || width == 0 || size < 1000 * width)
+  const bool are_short = size < 1000 * width && size > 1e-3 && size < 1e5;
+  if (are_short || axis.logarithmic || !axis.ticks.empty() || !std::isfinite(width) || width == 0)
     return "format '%g'";
   const double unit = std::pow(10.0, std::floor(std::log10(width / 2)));
   const double step = unit * std::floor(width / 2 / unit);

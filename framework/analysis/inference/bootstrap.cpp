@@ -36,17 +36,11 @@ std::vector<std::size_t> holders_by_class(const Predictions& tested, const Codes
   return holders;
 }
 
-// Welch and Satterthwaite's, for a mean over the classes: a rare class leaves about its own number.
-double degrees_of_freedom(std::span<const std::size_t> holders, std::size_t units) {
-  double variance = 0;
-  double doubt = 0;
-  for (const std::size_t count : holders) {
-    if (count == 0) continue;
-    const auto size = static_cast<double>(std::max<std::size_t>(count, 2));
-    variance += 1 / size;
-    doubt += 1 / (size * size * (size - 1));
-  }
-  return std::min(variance * variance / doubt, static_cast<double>(units - 1));
+// From the rarer of two classes. Among more, one tiny class must not hide all that the others show.
+double degrees_of_freedom(std::vector<std::size_t> holders) {
+  std::erase(holders, 0);
+  std::sort(holders.begin(), holders.end());
+  return std::max(1.0, static_cast<double>(holders[(holders.size() - 1) / 2]) - 1);
 }
 
 std::vector<double> finite_values(std::vector<double> values) {
@@ -65,7 +59,7 @@ class Bootstrap : public PairedTest {
         rows_(tested.truth.size()),
         starts_(units.count + 1),
         strata_(holders.size() + 1),
-        student_(degrees_of_freedom(holders, units.count)),
+        student_(degrees_of_freedom(holders)),
         widening_(std::sqrt(1 + 1 / student_.degrees())),
         rarest_(units.count) {
     std::iota(rows_.begin(), rows_.end(), 0);

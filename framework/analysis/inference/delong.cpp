@@ -12,6 +12,9 @@
 namespace cleave {
 namespace {
 
+// With fewer rows of a class its variance is too rough for the normal distribution, and Student's takes over.
+constexpr std::size_t fewest_normal_rows = 10;
+
 // Adds each row's placement, divided by the size of its side, and gives the class's AUC.
 double add_placements(const Outcomes& outcomes, std::size_t k, std::vector<double>& influences) {
   const std::vector<double> evidence = evidence_for(outcomes, k);
@@ -49,7 +52,10 @@ double root_of_squares(std::span<const double> values) {
 // A card's units are centred and scaled so that their squares sum to the variance.
 class DeLong : public PairedTest {
  public:
-  DeLong(std::size_t classes, std::size_t rarest) : classes_(classes), rarest_(rarest) {}
+  DeLong(std::size_t classes, std::size_t rarest)
+      : classes_(classes),
+        rarest_(rarest),
+        student_(rarest < fewest_normal_rows ? static_cast<double>(rarest - 1) : HUGE_VAL) {}
 
   PairTest kind() const override { return PairTest::delong; }
 
@@ -73,20 +79,20 @@ class DeLong : public PairedTest {
   PairResult compare(const Scorecard& a, const Scorecard& b) const override {
     const double difference = difference_of(a.score, b.score);
     const double error = root_of_squares(differences_of(a.units, b.units));
-    return error == 0 ? sign_test_of(difference, rarest_) : student_test_of(difference, error, normal_);
+    return error == 0 ? sign_test_of(difference, rarest_) : student_test_of(difference, error, student_);
   }
 
   std::optional<Interval> interval(const Scorecard& card) const override {
     const double error = root_of_squares(card.units);
     if (error == 0) return {};
-    const Interval interval = normal_.interval(card.score, error);
+    const Interval interval = student_.interval(card.score, error);
     return Interval{std::max(interval.low, 0.0), std::min(interval.high, 1.0)};
   }
 
  private:
   std::size_t classes_;
   std::size_t rarest_;  // the rows of the smallest class
-  Student normal_{HUGE_VAL};
+  Student student_;
 };
 
 }  // namespace

@@ -11,6 +11,7 @@ namespace cleave {
 namespace {
 
 constexpr std::size_t most_grid_figures = 6;
+constexpr std::size_t most_marked_values = 200;  // more markers and bars would only thicken the line
 
 using GridPoint = std::vector<PlannedParameter>;
 
@@ -79,8 +80,9 @@ class Curves {
 
   // The bars of more than a few lines would hide each other.
   bool has_bars() const {
-    return lines_.size() <= 4 && std::any_of(marks_.begin(), marks_.end(),
-                                             [](const Mark& mark) { return std::isfinite(mark.score.sd); });
+    return lines_.size() <= 4 && values_.size() <= most_marked_values &&
+           std::any_of(marks_.begin(), marks_.end(),
+                       [](const Mark& mark) { return std::isfinite(mark.score.sd); });
   }
 
   // Numbers that span many powers of ten get a logarithmic axis or, if one is 0, even steps as words do.
@@ -116,6 +118,7 @@ class Curves {
     std::sort(points.begin(), points.end(), [](PlotPoint a, PlotPoint b) { return a.x < b.x; });
     if (has_bars()) plot.segments(bars, {.colour = palette(line), .size = 1.5, .opacity = 0.5});
     plot.line(points, {.colour = palette(line), .size = 2});
+    if (values_.size() > most_marked_values) points.resize(std::min<std::size_t>(points.size(), 1));
     plot.points(points, {palette(line), figure_label(lines_[line]), line, 1.1});
   }
 

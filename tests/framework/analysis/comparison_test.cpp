@@ -153,6 +153,20 @@ TEST_CASE("datasets count by the bytes that they were read from, whatever their 
   CHECK(compared(study, "datasets") == (one_file ? 2 : 3));
 }
 
+TEST_CASE("the diagram joins a pair that does not differ, though a method ranked between them does") {
+  StoredStudy study({"a", "b", "wild"});
+  for (int d = 0; d < 10; ++d) {
+    study.add_dataset(std::to_string(d), Scheme::kfold, 2);
+    study.add_folds(0, {0.6, 0.7});
+    study.add_folds(1, {0.59, 0.7});
+    study.add_folds(2, {d < 3 ? 1 : 0.57, 0.7});
+  }
+  CHECK_THAT(study.cleave({"compare"}).out,
+             Contains("better than b, but cannot be told apart from wild (Wilcoxon"));
+  REQUIRE(study.cleave({"report"}).status == 0);
+  CHECK(study.scratch.read("report.html").find("the method at a square") != std::string::npos);
+}
+
 TEST_CASE("the conclusion across datasets is Wilcoxon's where Nemenyi's differs") {
   // On 8 datasets Nemenyi's test needs ranks 1.17 apart, while 8 wins give Wilcoxon's p = 3 * 2 / 256.
   StoredStudy study({"a", "b", "c"});

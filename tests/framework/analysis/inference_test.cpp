@@ -163,6 +163,16 @@ TEST_CASE("DeLong's test and interval agree with the placements of every pair of
         Approx(area - 1.959964 * area_error));
 }
 
+TEST_CASE("with few rows of a class, DeLong's statistic is referred to Student's distribution") {
+  StoredStudy study({"a", "b"}, "roc_auc", {.needs_scores = true, .ranks_rows = true});
+  study.add_dataset("d", StoredStudy::Scheme::holdout, 1);
+  add_scored_rows(study, 0, {0, 0, 1, 0, 1, 1}, {1, 2, 3, 4, 5, 6});
+  add_scored_rows(study, 1, {0, 0, 1, 0, 1, 1}, std::vector<double>(6));
+  // The AUC is 8/9 with a variance of 2/81. The normal distribution would give p = 0.013.
+  const double t = 3.5 / std::sqrt(2);
+  CHECK(first_pair(study).at("p").number() == Approx(1 - t / std::sqrt(2 + t * t)));
+}
+
 TEST_CASE("DeLong's interval holds beyond 2^31 pairs") {
   StoredStudy study({"a", "b"}, "roc_auc", {.needs_scores = true, .ranks_rows = true});
   study.add_dataset("d", StoredStudy::Scheme::holdout, 1);

@@ -91,6 +91,16 @@ TEST_CASE("a method's attention messages and tuned choices take one line") {
              Contains("m: no convergence (2 of 3 folds); chose c = 10 (2 folds), 0.1 (1)"));
 }
 
+TEST_CASE("cuts, and choices that differ in every fold, are given as ranges") {
+  StoredStudy study({"m"});
+  study.add_dataset("d", Scheme::kfold, 4);
+  study.add_folds(0, {1, 1, 1, 1});
+  for (std::uint32_t fold = 1; fold <= 4; ++fold)
+    study.result(4 - fold).diagnostics = {{fold, {"tuned.c", fold / 3.0}}, {fold, {"cut", -0.5 * fold}}};
+  CHECK_THAT(study.cleave({"results"}).out,
+             Contains("m: chose c from 0.333 to 1.33; cut at scores from -2 to -0.5"));
+}
+
 TEST_CASE("a permutation test reaches the leaderboard and the conclusion once it is complete") {
   StoredStudy study({"done", "waiting"});
   study.plan.permutations = 3;
