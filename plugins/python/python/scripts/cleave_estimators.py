@@ -7,7 +7,6 @@ import random
 import re
 import traceback
 import warnings
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +15,11 @@ from cleave_sources import find_class, guess, identity_of
 
 try:
     import numpy as np
+
+    from cleave_scores import Array, Fitted
 except ModuleNotFoundError:
     Channel().refuse_request(missing_module("numpy"))
 
-Array = Any
 Request = dict[str, Any]
 
 WORDS = {"true": True, "false": False, "none": None}
@@ -97,50 +97,6 @@ def describe(request: Request) -> Request:
     }
 
 
-def log_probabilities(probabilities: Array) -> Array:
-    """A probability of 0 costs about what it does in scikit-learn's log_loss. Tiny ones keep their order."""
-    if np.any(probabilities < 0):
-        raise Refusal("predict_proba gave a negative number")
-    logs = np.log(np.maximum(probabilities, np.finfo(float).tiny))
-    floor = np.log(np.finfo(float).eps)
-    return np.maximum(logs, floor + 1e-6 * (logs - floor))
-
-
-@dataclass
-class Fitted:
-    estimator: Any
-    classes: int
-    method: str  # that gives its scores
-
-    def call(self, method: str, rows: Array, *shapes: tuple[int, ...]) -> Array:
-        # An estimator may overwrite the rows that it is given.
-        answer = np.asarray(getattr(self.estimator, method)(rows.copy()), dtype=float)
-        if answer.shape not in shapes:
-            raise Refusal(f"{method} gave the shape {answer.shape}, where {shapes[0]} was due")
-        return answer
-
-    def decisions(self, rows: Array) -> Array:
-        if not hasattr(self.estimator, "predict"):
-            return np.empty(0, np.int32)
-        decided = self.call("predict", rows, (len(rows),), (len(rows), 1)).ravel()
-        if not np.isin(decided, range(self.classes)).all():
-            raise Refusal(f"predict gave a value that is not one of the classes 0 to {self.classes - 1}")
-        return decided.astype(np.int32)
-
-    def scores(self, rows: Array, decided: Array) -> Array:
-        """With two classes and no probabilities, one for each row."""
-        table = (len(rows), self.classes)
-        if self.method == "predict_proba":
-            return log_probabilities(self.call(self.method, rows, table))
-        if self.method == "predict":
-            scores = np.eye(self.classes)[decided]
-        elif self.classes > 2:
-            scores = self.call(self.method, rows, table)
-        else:
-            scores = self.call(self.method, rows, (len(rows),), (len(rows), 1), table).reshape(len(rows), -1)
-        return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
-
-
 class Server:
     def __init__(self) -> None:
         self.seats: dict[int, Fitted] = {}
@@ -173,8 +129,9 @@ class Server:
         if request["do"] == "fit":
             return (self.fit(request, *arrays),)
         fitted = self.seats[request["seat"]]
-        decided = fitted.decisions(arrays[0])
-        scores = np.ascontiguousarray(fitted.scores(arrays[0], decided))
+        with fitted.scoring_once(arrays[0]):
+            decided = fitted.decisions(arrays[0])
+            scores = np.ascontiguousarray(fitted.scores(arrays[0], decided))
         if not np.isfinite(scores).all():
             raise Refusal(f"{fitted.method} gave a number that is not finite")
         return None, scores, decided
