@@ -40,7 +40,7 @@ std::string list_columns(const Sheet& sheet, const std::string& sought) {
   if (!sheet.raw().has_header) {
     return fmt::format("the file has no header, so name a column by its number, from 1 to {}", sheet.width());
   }
-  const std::string nearest = suggestion(sought, sheet.names());
+  std::string nearest = suggestion(sought, sheet.names());
   if (!nearest.empty()) return nearest;
   const std::optional<std::size_t> joined = sheet.source().first_joined;
   const std::span names(sheet.names());

@@ -139,6 +139,7 @@ Source transposed(const RawTablePtr& table, const std::string& row_names, std::s
                      "give the features' names in the first column, and a column for each sample");
   }
   std::vector<std::string> names;
+  names.reserve(samples.size());
   for (const std::size_t j : samples) names.emplace_back(trimmed(table->columns[j].name));
   fill_turned(*table, samples, names, first_rows(table->rows()), result.table);
 

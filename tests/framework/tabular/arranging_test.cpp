@@ -170,10 +170,10 @@ TEST_CASE_METHOD(Arranging, "`predict --id` carries a column through as it is wr
   write("t.csv", "x,class\n1,a\n2,a\n5,b\n6,b\n");
   write("e.yaml", "datasets: {d: t.csv}\nmethods: {m: nearest_mean}\n");
   REQUIRE(cleave({"fit", "e.yaml", "-o", "m.json"}).status == 0);
-  write("new.csv", "x,Ref\n1,007\n6,1.50\n1,\"a,b\"\n6,=1+1\n1,\n6,12345678901234567890\n");
+  write("new.csv", "x,Ref\n1,007\n6,1.50\n1,\"a,b\"\n6,=1+1\n1,\n6,12345678901234567890\n1,NA\n");
   const std::string out = cleave({"predict", "m.json", "new.csv", "--id", "ref"}).out;
   for (const char* start : {"row,Ref,predicted,", "\n1,007,a,", "\n2,1.50,b,", "\n3,\"a,b\",a,",
-                            "\n4,'=1+1,b,", "\n5,,a,", "\n6,12345678901234567890,b,"})
+                            "\n4,'=1+1,b,", "\n5,,a,", "\n7,NA,a,", "\n6,12345678901234567890,b,"})
     CHECK_THAT(out, Contains(start));
   CHECK_THAT(cleave({"predict", "m.json", "new.csv", "--id", "rev"}).err, Contains("`--id` names 'rev'"));
 }

@@ -76,7 +76,7 @@ TEST_CASE_METHOD(Reading, "A first row is not taken for a header") {
 TEST_CASE_METHOD(Reading, "A header that comes again is left out") {
   const std::string header = GENERATE("w,h,class", "\ufeffw,h,class", "\"W\", h ,Class");
   check_same(csv(measured() + measured(header)), csv(measured() + measured("")));
-  check_same(csv(worded("w,h,class") + worded("w,h,class")), csv(worded("w,h,class") + worded("")));
+  check_same(csv(worded("w,h,class") + worded(header)), csv(worded("w,h,class") + worded("")));
   CHECK(load_like(csv(measured()), "new.csv", measured() + measured(header)).values.rows() == 60);
   CHECK_THROWS_WITH(csv(measured() + measured("h,w,class")),
                     Contains("t.csv:32:") && Contains("another order"));
