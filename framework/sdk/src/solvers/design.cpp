@@ -69,9 +69,12 @@ std::size_t Design::memory_of_features(const Shape& shape, std::size_t functions
 std::size_t Design::memory_of_any_axes(const Shape& shape, std::size_t functions) {
   const std::size_t squares =
       shape.features > shape.rows ? 4 : 3;  // for the span, or the test of conditioning
+  // If products lose a direction, the span comes from a copy of the table's rows, test rows included.
+  const std::size_t copied =
+      shape.features > shape.rows ? shape.rows * 3 / 2 * shape.features * sizeof(double) : 0;
   const std::size_t width = std::min(shape.features, shape.rows) + 1;
   return PaddedRows::bytes(shape.rows, width) + PaddedRows::bytes(shape.rows, (width + 1) / 2) +
-         squares * scatter_bytes(shape) + bytes_beside_rows(shape, functions);
+         squares * scatter_bytes(shape) + copied + bytes_beside_rows(shape, functions);
 }
 
 Affine Design::functions(const arma::mat& weights) const {

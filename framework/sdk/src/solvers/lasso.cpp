@@ -48,7 +48,10 @@ struct Lasso::Penalties {
 class Lasso::WorkingSet {
  public:
   WorkingSet(const RowOperator& rows, const std::vector<std::uint32_t>& entries)
-      : entries_(arma::conv_to<arma::uvec>::from(entries)), rows_(rows.select(entries)), hessians_(*rows_) {}
+      : entries_(arma::conv_to<arma::uvec>::from(entries)),
+        rows_(rows.select(entries)),
+        hessians_(*rows_),
+        terms_(std::max(60 * static_cast<double>(entries.size()), 2000.0)) {}
 
   const arma::uvec& entries() const { return entries_; }
 
@@ -69,6 +72,7 @@ class Lasso::WorkingSet {
       const std::vector<std::uint32_t> active = point.loss.active_rows();
       const arma::vec gradient = arma::vectorise(rows_->sum_rows(point.loss.slopes, active)) + l2_ % weights;
       if (std::isfinite(last_promise)) point.loss.lean_to_labels(last_promise);
+      const bool fresh = hessian_.is_empty();
       const arma::vec target = minimize_model(point.loss, active, gradient, weights);
       const double descent =
           arma::accu(gradient % (weights - target) + l1_ % (arma::abs(weights) - arma::abs(target)));
@@ -83,6 +87,8 @@ class Lasso::WorkingSet {
       const double shrinkage = promise / std::exchange(last_promise, promise);
       if (promise < 1e-14 || (whole && promise <= goal && shrinkage < 0.2)) return true;
       if (!whole || shrinkage > 0.05) hessian_.reset();
+      // Near the minimum, a new Hessian that serves badly was drawn from too few terms.
+      if (fresh && promise < 1e-3 && (!whole || shrinkage > 0.5)) terms_ = std::min(3 * terms_, 1e12);
     }
     return false;
   }
@@ -110,8 +116,7 @@ class Lasso::WorkingSet {
                                   l1_);
     }
     if (hessian_.is_empty()) {
-      hessian_ = hessians_.whole(loss, active, std::max(60 * static_cast<double>(entries_.n_elem), 2000.0),
-                                 Precision::full);
+      hessian_ = hessians_.whole(loss, active, terms_, Precision::full);
       // Features that no active row has would otherwise have no curvature to bound their steps.
       hessian_.diag() += 1e-15 * arma::accu(loss.curvatures) + 1e-15 * loss.total;
       active_set_.reset();
@@ -144,6 +149,7 @@ class Lasso::WorkingSet {
   arma::uvec entries_;
   std::unique_ptr<RowOperator> rows_;
   Hessians hessians_;
+  double terms_;
   arma::vec l1_;  // for each weight, one function's after another's
   arma::vec l2_;
   arma::mat hessian_;
