@@ -20,11 +20,17 @@ PEER: list[str | Path] = [sys.executable, "-B", HERE / "peer.py"]
 CLEAVE_RUNS = 7
 
 
+def r_command(script: str, *words: str | Path) -> Command:
+    """A peer in R, whose first argument is the file that defines read_npy."""
+    return ["Rscript", HERE / script, HERE / "npy.R", *words]
+
+
 def write_config(folder: Path, name: str, workload: Workload) -> Path:
     files = {table: npy_files(folder, table) for table in workload.tables}
     config: dict[str, object] = {
+        # The peers know nothing of copied rows, so neither side groups them.
         "datasets": {
-            table: {"npy": {"path": str(rows), "labels": str(labels)}}
+            table: {"npy": {"path": str(rows), "labels": str(labels), "duplicates": "independent"}}
             for table, (rows, labels) in files.items()
         },
         "methods": {key: method.chain for key, method in workload.methods.items()},

@@ -11,9 +11,9 @@ from sklearn.multiclass import OneVsOneClassifier
 from sklearn.neighbors import NearestCentroid
 from sklearn.preprocessing import PolynomialFeatures
 
-from harness import CLEAVE_RUNS, HERE, PEER, Bench
+from harness import CLEAVE_RUNS, PEER, Bench, r_command
 from tables import large_csv, npy_files
-from timing import Command, fastest_peer, repeated, time_inspect
+from timing import fastest_peer, repeated, time_inspect
 from workloads import Method, Workload, scaled
 
 
@@ -96,7 +96,7 @@ WORKLOADS = {
 def against_mass(bench: Bench) -> None:
     workload = WORKLOADS["leave-one-out"]
     ours = bench.time_cleave("mass", workload)
-    mass: Command = ["Rscript", HERE / "mass.R", *npy_files(bench.folder, workload.tables[0])]
+    mass = r_command("mass.R", *npy_files(bench.folder, workload.tables[0]))
     bench.report("mass", ours, fastest_peer([mass], CLEAVE_RUNS), 1, {"fisher": FISHER.tolerance})
 
 
