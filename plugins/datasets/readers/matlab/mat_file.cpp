@@ -16,7 +16,9 @@ namespace {
 std::mutex matio_mutex;
 bool matio_complained = false;
 
-void log_complaint(int level, char* /*message*/) {
+// The message is const only in newer versions of matio.
+template <class Text>
+void log_complaint(int level, Text /*message*/) {
   if (level == MATIO_LOG_LEVEL_ERROR || level == MATIO_LOG_LEVEL_CRITICAL) matio_complained = true;
 }
 
