@@ -184,7 +184,8 @@ class RowReader {
   [[noreturn]] void refuse_width(Place place, std::size_t fields) const {
     const std::size_t number = place.line;
     const bool first = layout_.names.empty() && place.offset == layout_.data.offset;
-    const char* remedy = first ? "give a header one name for each column, or pass over a title with `skip`"
+    const char* remedy = first ? "set `header: true` if it names the columns but for the row names, or pass "
+                                 "over a title with `skip`"
                          : fields < layout_.width
                              ? "give the row a cell for each column, or delete it; or set `separator`"
                              : "put a cell that holds the separator in quotes; or set `separator`";

@@ -45,8 +45,10 @@ std::optional<double> parse_number(std::string_view trimmed_text, DecimalMark ma
 
 // Whether a number starts as 007 and 07.1 do, and so may be a code.
 inline bool is_zero_padded(std::string_view number) {
-  // Without a branch on the first digit, which is often random.
-  return number.size() > 1 && ((number[0] == '0') & (static_cast<unsigned>(number[1] - '0') < 10)) != 0;
+  if (number.size() < 2) return false;
+  // Both bytes in one test: a branch on the first, which is often random, slows a CSV file by a tenth.
+  const unsigned pair = 256U * static_cast<unsigned char>(number[0]) + static_cast<unsigned char>(number[1]);
+  return pair - (256U * '0' + '0') < 10;
 }
 
 // Past 2^53, different whole numbers become the same double, so an identifier has to be kept as a word.
