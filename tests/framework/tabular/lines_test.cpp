@@ -41,10 +41,10 @@ TEST_CASE_METHOD(Reading, "A last row that may be a class is kept or asked about
   CHECK(csv(measured() + "5.0,2,Average\n1.5,1,Average\n").rows() == 32);
   CHECK_THROWS_WITH(csv(measured() + "8.5,3,Average\n"), Contains("t.csv:32:") && Contains("`categorical`"));
   CHECK(csv(measured() + "8.5,3,Average\n", {"categorical=class"}).classes.size() == 3);
-  const std::string people =
+  const std::string named =
       lines_of("name,w,class", 30, [](int i) { return fmt::format("p{},{}.5,{}", i, i % 7, i % 2); });
-  CHECK(csv(people + "Max,2.5,1\n").rows() == 31);
-  CHECK(csv(people + "Mean,3.3,0.5\n").rows() == 30);
+  CHECK(csv(named + "Max,2.5,1\n").rows() == 31);
+  CHECK(csv(named + "Mean,3.3,0.5\n").rows() == 30);
   CHECK(csv(worded("state,ripe,class") + "SD,yes,a\n").rows() == 31);
   // In a few rows to predict, a value of the training data may well come last only.
   const Table rated = csv("w,rating,class\n1,Average,a\n2,Good,b\n3,Poor,a\n");
