@@ -17,6 +17,8 @@ class CompareCommand : public Command {
     arguments.format(&format_);
   }
 
+  bool computes_here() const override { return false; }
+
   ExitStatus run() override {
     const Reader reader(options_.database);
     std::string& methods = options_.selection.methods;

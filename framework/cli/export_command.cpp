@@ -19,6 +19,8 @@ class ExportCommand : public Command {
     arguments.optional("--experiment", &experiment_, "Only this experiment; by default, all");
   }
 
+  bool computes_here() const override { return false; }
+
   ExitStatus run() override {
     if (what_ != "predictions" && what_ != "metrics") {
       throw InputError({"cleave export"}, fmt::format("cannot export '{}'", what_),

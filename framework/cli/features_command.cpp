@@ -16,6 +16,8 @@ class FeaturesCommand : public Command {
     arguments.format(&format_);
   }
 
+  bool computes_here() const override { return false; }
+
   ExitStatus run() override {
     constexpr std::size_t top_for_people = 20;
     const Reader reader(options_.database);

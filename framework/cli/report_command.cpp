@@ -22,6 +22,8 @@ class ReportCommand : public Command {
     arguments.optional("--rope", &asked_.rope, rope_help);
   }
 
+  bool computes_here() const override { return false; }
+
   ExitStatus run() override {
     const FigureFormat format = figure_format(figure_format_.empty() ? "svg" : figure_format_);
     const std::vector<FigureKind> kinds = figure_kinds(figure_kinds_);

@@ -18,6 +18,8 @@ class ResultsCommand : public Command {
     arguments.format(&format_);
   }
 
+  bool computes_here() const override { return false; }
+
   ExitStatus run() override {
     const auto wanted = [this](const char* part) { return only_.empty() || only_ == part; };
     const Registry registry = intervals_ ? Registry::standard(options_.plugin_folders) : Registry();

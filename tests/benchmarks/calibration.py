@@ -221,10 +221,8 @@ def coverage(intervals: Iterable[tuple[Json, float]]) -> float | str:
 
 def measure_test_set(lab: Lab, units: int, each: int, share: float) -> dict[str, list[float | str]]:
     truths = {method: true_scores(weights, share) for method, weights in RULES.items()}
-    dataset = {
-        "path": lab.write("train.csv", training_rows()),
-        **({"group": "who"} if each > 1 else {"drop": ["who"]}),
-    }
+    roles: Json = {"group": "who"} if each > 1 else {"drop": ["who"]}
+    dataset = {"path": lab.write("train.csv", training_rows()), **roles}
     tests = lab.draw(f"test{units}", lambda draw: test_rows(draw, units, each, share))
     metrics = list(truths["fisher"])
     lab.run(
