@@ -7,12 +7,15 @@
 #include "formats.hpp"
 #include "libsvm.hpp"
 #include "picture.hpp"
+#include "readers.hpp"
+
+#include "tabular/inspection.hpp"
 #include "tabular/load.hpp"
 
 #include <cleave/dates.hpp>
-#include "reading/unpack.hpp"
+#include <cleave/unpack.hpp>
 
-#include "tabular/inspection.hpp"
+#include <zip.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -55,7 +58,7 @@ void fuzz_csv(const Input& input) {
   if (input.bytes.size() % 3 == 2) rules.letter_case = ColumnRules::LetterCase::merge;
   load_twice(ParsedDataset([&] { return parse_csv(input, {}); }, rules));
   const Precedent training{{"a", "b", "class"}, {}};
-  parse_csv(input, {}, &training);
+  parse_csv(input, {.keeps_empty_rows = true}, &training);
 }
 
 void fuzz_libsvm(const Input& input) {
@@ -66,9 +69,59 @@ void fuzz_libsvm(const Input& input) {
 }
 
 void fuzz_picture(const Input& input) {
-  if (!input.bytes.starts_with('P')) return;  // the other formats are stb_image's
+  const PictureShape shape = picture_shape(input);
+  if (shape.width * shape.height > 10'000) return;  // larger images are only slower
   const std::size_t channels = input.bytes.size() % 2 == 0 ? 1 : 3;
   decode_picture(input, channels);
+}
+
+// A checksum would stop any change to a zip archive. So the input is the XML of a sheet, of its styles and
+// of its strings, with a zero byte between them.
+std::string workbook_of(std::string_view xml) {
+  std::map<std::string, std::string_view> parts{
+      {"_rels/.rels", "<Relationship Type='officeDocument' Target='b.xml'/>"},
+      {"_rels/b.xml.rels",
+       "<r><Relationship Id='1' Type='worksheet' Target='1'/><Relationship Type='styles' Target='2'/>"
+       "<Relationship Type='sharedStrings' Target='3'/></r>"},
+      {"b.xml", "<sheet name='s' id='1'/>"}};
+  for (const char* name : {"1", "2", "3"}) {
+    parts[name] = xml.substr(0, xml.find('\0'));
+    xml.remove_prefix(std::min(xml.size(), parts[name].size() + 1));
+  }
+  zip_source_t* const memory = zip_source_buffer_create(nullptr, 0, 0, nullptr);
+  zip_source_keep(memory);
+  zip_t* const archive = zip_open_from_source(memory, ZIP_TRUNCATE, nullptr);
+  for (const auto& [name, text] : parts) {
+    const zip_int64_t index =
+        zip_file_add(archive, name.c_str(), zip_source_buffer(archive, text.data(), text.size(), 0), 0);
+    zip_set_file_compression(archive, static_cast<zip_uint64_t>(index), ZIP_CM_STORE, 0);
+  }
+  zip_close(archive);
+  std::string bytes(std::size_t{1} << 16U, 0);
+  zip_source_open(memory);
+  bytes.resize(static_cast<std::size_t>(zip_source_read(memory, bytes.data(), bytes.size())));
+  zip_source_free(memory);
+  return bytes;
+}
+
+void fuzz_xlsx(const Input& input) {
+  const std::string bytes = workbook_of(input.bytes);
+  const readers::SheetText sheet = cleave_xlsx_reader({.file = input.file, .bytes = bytes}, {});
+  if (sheet.text.bytes.size() > 10'000) return;
+  load_twice(ParsedDataset(
+      [&] { return parse_sheet(sheet.text, sheet.name, {.decimal = DecimalMark::point}, nullptr); }));
+}
+
+template <readers::StatisticsRequest::Format format>
+void fuzz_statistics(const Input& input) {
+  load_twice(ParsedDataset([&] { return cleave_statistics_reader(input, {format}); }));
+}
+
+void fuzz_mat(const Input& input) {
+  const readers::MatlabRequest named{.features = "sparse", .labels = "names"};
+  load_twice(ParsedDataset([&] {
+    return cleave_matlab_reader(input, input.bytes.size() > 900 ? named : readers::MatlabRequest());
+  }));
 }
 
 using Target = void (*)(const Input&);
@@ -83,9 +136,13 @@ Target chosen_target() {
       {"libsvm", fuzz_libsvm},
       {"npy", [](const Input& input) { load_twice(ParsedDataset([&] { return parse_npy(input); })); }},
       {"idx", [](const Input& input) { load_twice(ParsedDataset([&] { return parse_idx(input); })); }},
+      {"xlsx", fuzz_xlsx},
+      {"sav", fuzz_statistics<readers::StatisticsRequest::Format::spss>},
+      {"dta", fuzz_statistics<readers::StatisticsRequest::Format::stata>},
+      {"mat", fuzz_mat},
       {"picture", fuzz_picture},
-      {"dates", [](const Input& input) { tabular::looks_like_date(input.bytes); }},
-      {"unpack", [](const Input& input) { decode_text(tabular::unpacked(input)); }}};
+      {"dates", [](const Input& input) { looks_like_date(input.bytes); }},
+      {"unpack", [](const Input& input) { decode_text(unpacked(input)); }}};
   const char* name = std::getenv("CLEAVE_FUZZ_TARGET");
   return targets.at(name == nullptr ? "csv" : name);
 }
