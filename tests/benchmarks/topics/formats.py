@@ -21,7 +21,7 @@ began = time.perf_counter()
 rows = len({})
 print(json.dumps(dict(seconds=time.perf_counter() - began, answer=dict(rows=rows))))
 """
-# pandas reads SPSS files with ReadStat through pyreadstat, which Debian lacks. R's haven uses the same library.
+# pandas reads SPSS files through pyreadstat, a wrapper of ReadStat. So is haven, which Debian has.
 HAVEN = """
 library(haven)
 seconds <- system.time(rows <- nrow(as_factor(read_sav(commandArgs(TRUE)))))[["elapsed"]]

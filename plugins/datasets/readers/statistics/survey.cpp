@@ -5,6 +5,7 @@
 #include <cleave/parallel.hpp>
 
 #include <algorithm>
+#include <cstring>
 
 namespace cleave::readers {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 class DictionaryPass : public Pass {
  public:
   DictionaryPass(const Input& input, const StatisticsRequest& request, Survey& survey)
-      : Pass(input, request), survey_(survey) {
+      : Pass(input, request), survey_(survey), is_stata_(request.format == StatisticsRequest::Format::stata) {
     // ReadStat would not miss the value labels, which come last.
     if (input.bytes.starts_with("<stata_dta>") && !trimmed(input.bytes).ends_with("</stata_dta>"))
       refuse("its end is missing");
@@ -37,13 +38,15 @@ class DictionaryPass : public Pass {
 
  private:
   void count_rows(readstat_metadata_t* shape) {
+    const int version = readstat_get_file_format_version(shape);
+    if (is_stata_) name_bytes_ = version >= 118 ? 129 : version >= 110 ? 33 : 9;
     rows_ = static_cast<std::size_t>(std::max(0, readstat_get_row_count(shape)));
     check_size(rows_, static_cast<std::size_t>(readstat_get_var_count(shape)));
   }
 
   void add_variable(readstat_variable_t* variable, const char* label_set) {
     const char* const format = readstat_variable_get_format(variable);
-    survey_.variables.push_back({format == nullptr ? "" : format, label_set == nullptr ? "" : label_set});
+    survey_.variables.push_back({format == nullptr ? "" : format, set_name(label_set)});
     survey_.table.columns.push_back(
         {.name = std::string(checked(readstat_variable_get_name(variable))),
          .has_words = readstat_variable_get_type_class(variable) == READSTAT_TYPE_CLASS_STRING});
@@ -52,10 +55,17 @@ class DictionaryPass : public Pass {
   void add_label(const char* set, const readstat_value_t& value, const char* label) {
     const double cell = cell_of(value, survey_.table.words.front());
     const std::string_view text = checked(label);
-    if (is_filled(cell) && !text.empty()) survey_.label_sets[set][label_key(cell)] = text;
+    if (is_filled(cell) && !text.empty()) survey_.label_sets[set_name(set)][label_key(cell)] = text;
+  }
+
+  // ReadStat hands over Stata's field as it is stored, which in a damaged file has no end.
+  std::string set_name(const char* field) const {
+    return field == nullptr ? "" : std::string(field, strnlen(field, name_bytes_));
   }
 
   Survey& survey_;
+  bool is_stata_;
+  std::size_t name_bytes_ = 256;
   std::size_t rows_ = 0;
 };
 
