@@ -1,12 +1,14 @@
 #include "studies.hpp"
 
 #include <cleave/random.hpp>
+#include <cleave/routes.hpp>
 
 #include <fmt/core.h>
 #include <catch2/catch.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 namespace cleave::engine_test {
 namespace {
@@ -57,8 +59,82 @@ void check_reuse_agrees(const testing::Scratch& folder, const std::string& confi
   }
 }
 
+// Thresholds so low that small tables take the routes of large ones.
+class LoweredThresholds {
+ public:
+  explicit LoweredThresholds(bool lowered = true) {
+    if (!lowered) return;
+    set_route_policy({.fewest_kept_rows = 2,
+                      .fan_out = 3,
+                      .summary_cells = 64,
+                      .one_pass_chunks = 1,
+                      .float_features = 2,
+                      .float_rows = 4,
+                      .fewest_path_shifts = 2,
+                      .parallel_operations = 0});
+  }
+  LoweredThresholds(const LoweredThresholds&) = delete;
+  LoweredThresholds& operator=(const LoweredThresholds&) = delete;
+  ~LoweredThresholds() { set_route_policy({}); }
+};
+
+TEST_CASE("each route is taken where it should be, and agrees with --no-reuse") {
+  using Cells = std::vector<std::vector<double>>;
+  struct Case {
+    Route route;
+    std::string method;
+    std::size_t features = 4;
+    std::function<void(Cells&)> change = [](Cells& /*cells*/) {};
+    std::string validation = "{kfold: {folds: 4}}";
+  };
+  const auto with_gap = [](Cells& cells) { cells[3][1] = std::nan(""); };
+  const auto with_outlier = [](Cells& cells) { cells[3][1] = 1e7; };
+  const auto rounded = [](Cells& cells) {
+    for (std::vector<double>& row : cells)
+      std::ranges::transform(row, row.begin(), [](double x) { return std::round(9 * x); });
+  };
+  const auto nearly_equal = [](Cells& cells) {
+    for (std::vector<double>& row : cells) row[1] += (row[0] *= 1e6);
+  };
+  const std::vector<Case> cases{
+      {Route::merged_scatter, "fisher"},
+      {Route::one_pass, "fisher"},
+      {Route::single_precision, "fisher", 4, rounded},
+      {Route::mapped_scatter, "[standardize, {pca: {components: 2}}, fisher]"},
+      {Route::class_scatters, "[one_vs_one, fisher]"},
+      {Route::shared_expansion, "[polynomial, {mse: {ridge: 1}}]"},
+      {Route::rescaled_expansion, "[standardize, polynomial, {mse: {ridge: 1}}]"},
+      {Route::flagged_gaps, "fisher", 4, with_gap},
+      {Route::root_of_rows, "[standardize, fisher]", 4, nearly_equal},
+      {Route::shared_gram, "{mse: {ridge: 1}}", 90},
+      {Route::known_coordinates, "{fisher: {shrinkage: 0.2}}", 90},
+      {Route::qr_basis, "{mse: {ridge: 1}}", 90, with_outlier},
+      {Route::shifted_path, "{mse: {ridge: {tune: [100, 1]}}}"},
+      {.route = Route::closed_form, .method = "{fisher: {shrinkage: auto}}", .validation = "leave_one_out"}};
+  const Case& tried = cases[GENERATE_COPY(range(std::size_t{0}, cases.size()))];
+  const std::string weight = GENERATE("", ", weight: x2");
+  const Blobs data{.rows = tried.features == 4 ? 240U : 40U, .features = tried.features};
+  Cells cells = data.values();
+  tried.change(cells);
+  for (std::size_t i = 0; !weight.empty() && i < cells.size(); ++i)
+    cells[i][2] = static_cast<double>(i % 7 % 3);
+  const testing::Scratch folder;
+  data.write(folder, cells);
+
+  const LoweredThresholds thresholds;
+  const std::string config =
+      fmt::format("datasets: {{d: {{path: d.csv{}}}}}\nkeep_scores: true\nvalidation: {}\nmethods: {{m: {}}}",
+                  weight, tried.validation, tried.method);
+  CAPTURE(config);
+  const std::size_t before = times_taken(tried.route);
+  const Predictions reused = joined(compute_all(folder, config, true).front());
+  CHECK(times_taken(tried.route) > before);
+  CHECK(score_gap(reused, joined(compute_all(folder, config, false).front())) < 1e-6);
+}
+
 TEST_CASE("reuse and --no-reuse agree over random chains and shapes") {
   const std::uint64_t seed = GENERATE(range(0U, 60U));
+  const LoweredThresholds thresholds(seed % 2 == 1);
   Random random(seed);
   const bool is_wide = seed % 5 == 0;
   const Blobs data{.rows = (is_wide ? 24 : 60) + random.below(is_wide ? 16 : 200),
