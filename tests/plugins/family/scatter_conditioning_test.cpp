@@ -55,6 +55,19 @@ TEST_CASE("start and end times give the model that start and duration do") {
   }
 }
 
+TEST_CASE("a copy of the start changes no score") {
+  Data data = with_end_times(durations(0));
+  data.rows.head_rows(2) *= 1000;
+  const Data copied{arma::join_cols(data.rows, data.rows.row(0)), data.labels};
+  for (const std::string method : {"fisher", "mse", "[standardize, mse]", "gaussian_bayes"}) {
+    CAPTURE(method);
+    const auto differences = [&](const Data& rows) {
+      return arma::mat(arma::diff(first_fold_scores(method, rows)));
+    };
+    CHECK(relative_gap(differences(copied), differences(data)) < 1e-5);
+  }
+}
+
 TEST_CASE("a singular class covariance keeps the direction between start and end") {
   const Data data = with_end_times(durations(3));
   CHECK(accuracy(*fit("gaussian_bayes", data), data) > 0.7);

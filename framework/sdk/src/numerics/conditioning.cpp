@@ -10,7 +10,9 @@
 #include <cleave/routes.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <limits>
+#include <stdexcept>
 
 namespace cleave::detail {
 namespace {
@@ -158,8 +160,23 @@ RankedRoot::RankedRoot(const arma::mat& root, const arma::vec& size)
   if (pivoted.rank() == root.n_cols) return;
   arma::mat inverse(pivoted.rank(), pivoted.rank(), arma::fill::eye);
   solve_lower(pivoted.lower, inverse);
-  null = null_space(pivoted, 30 * std::numeric_limits<double>::epsilon() *
-                                 arma::sqrt(arma::sum(arma::square(inverse), 0)).t());
+  constexpr double rounding = 30 * std::numeric_limits<double>::epsilon();
+  null = null_space(pivoted, rounding * arma::sqrt(arma::sum(arma::square(inverse), 0)).t());
+
+  // Noise on one of two nearly equal features was balanced by noise on the other, which must go too.
+  const arma::uvec independent = pivoted.order.head(pivoted.rank());
+  const arma::mat residuals = pivoted.lower.t() * null.rows(pivoted.order);
+  for (arma::uword j = 0; j < null.n_cols; ++j) {
+    const arma::uvec used = arma::find(null(independent, arma::uvec{j}));
+    if (used.is_empty() || arma::norm(residuals.col(j)) <= rounding) continue;
+    arma::mat q;
+    arma::mat r;
+    if (!arma::qr_econ(q, r, pivoted.lower.rows(used).t()))
+      throw std::runtime_error("the rows cannot be factored");
+    arma::mat excess = q.t() * residuals.col(j);
+    solve_lower_transposed(r.t(), excess);
+    null(arma::uvec(independent(used)), arma::uvec{j}) -= excess;
+  }
 }
 
 }  // namespace cleave::detail
