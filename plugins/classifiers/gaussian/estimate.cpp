@@ -98,16 +98,18 @@ arma::mat whitening(const Cholesky& factor, const Sample& sample) {
 
 FittedGaussian fit_full(const ClassRows& rows, const Shrinkage& shrinkage) {
   const Sample& sample = rows.sample;
-  arma::mat scatter = sample.class_scatter(rows.k);
+  const arma::mat& own = sample.class_scatter(rows.k);
+  arma::mat blended;
   double amount = shrinkage.amount;
   if (shrinkage.automatic) {
     const arma::vec variances = pooled_variances(sample);
     const arma::vec scales = inverse_roots(variances);
-    const Shrunk shrunk = ledoit_wolf(rows, variances, scatter % (scales * scales.t()));
+    const Shrunk shrunk = ledoit_wolf(rows, variances, own % (scales * scales.t()));
     amount = shrunk.amount;
-    scatter *= 1 - amount;
-    scatter.diag() += rows.count() * shrunk.added;
+    blended = (1 - amount) * own;
+    blended.diag() += rows.count() * shrunk.added;
   }
+  const arma::mat& scatter = shrinkage.automatic ? blended : own;
   const std::size_t features = sample.features();
   const bool is_changed = shrinkage.automatic && amount > 0;
   // Ledoit and Wolf's target is the class's own size, beside which no other class's spread matters.

@@ -113,11 +113,11 @@ TEST_CASE("each route is taken where it should be, and agrees with --no-reuse") 
       {.route = Route::closed_form, .method = "{fisher: {shrinkage: auto}}", .validation = "leave_one_out"}};
   const Case& tried = cases[GENERATE_COPY(range(std::size_t{0}, cases.size()))];
   const std::string weight = GENERATE("", ", weight: x2");
-  const Blobs data{.rows = tried.features == 4 ? 240U : 40U, .features = tried.features};
+  const Blobs data{.rows = tried.features == 4 ? 320U : 40U, .features = tried.features};
   Cells cells = data.values();
   tried.change(cells);
   for (std::size_t i = 0; !weight.empty() && i < cells.size(); ++i)
-    cells[i][2] = static_cast<double>(i % 7 % 3);
+    cells[i][2] = static_cast<double>(i % 7 % 4);
   const testing::Scratch folder;
   data.write(folder, cells);
 

@@ -84,6 +84,25 @@ TEST_CASE("small integers stay in single precision under a few different weights
   CHECK(arma::approx_equal(sample.within_scatter(), uneven.within_scatter(), "absdiff", 1e-4));
 }
 
+TEST_CASE("rows that are mostly 0 give the same scatter from their other cells") {
+  Random random(2);
+  arma::mat rows(150, 700);
+  std::vector<ClassId> labels;
+  for (std::size_t i = 0; i < rows.n_cols; ++i) {
+    labels.push_back(static_cast<ClassId>(i % 2));
+    rows(0, i) = 1e6 + random.normal();
+    rows(1, i) = labels[i];
+    for (std::size_t count = i < 600 ? 1 : 99; count > 0; --count) rows(2 + random.below(148), i) = 1;
+  }
+  const arma::vec weights = arma::linspace(1, 3, rows.n_cols);
+  const Sample sample = Sample(rows, labels).weighted(weights);
+  CHECK(uses(Route::sparse_rows, [&] { sample.within_scatter(); }) == 1);
+  for (std::size_t i = 0; i < rows.n_cols; ++i) rows.col(i) -= sample.class_means().col(i % 2);
+  CHECK(arma::approx_equal(sample.within_scatter(), arma::mat(rows.each_row() % weights.t()) * rows.t(),
+                           "absdiff", 1e-7));
+  CHECK(sample.within_scatter()(1, 1) == 0);
+}
+
 TEST_CASE("a selection of a few features forms no scatter of them all") {
   const TrainingSet training = in_blocks(random_table(200, 10, false), 4).without(0, 0);
   const auto scatter_of = [&](std::vector<std::uint32_t> columns) {

@@ -34,6 +34,9 @@ struct RoutePolicy {
   // Small integers are multiplied in single precision, if there are enough to repay converting them.
   std::size_t float_features = 32;
   std::size_t float_rows = 128;
+  // Cells that are not 0 are multiplied one by one, if they are at most this share of many features.
+  std::size_t sparse_features = 128;
+  double sparse_share = 0.08;
 
   // Folds share the inner products of all rows, if those are few or at most this many times a fold's.
   std::size_t shared_gram_rows = 512;
@@ -83,6 +86,7 @@ enum class Route : std::uint8_t {
   rows_probed,
   one_pass,
   single_precision,
+  sparse_rows,
   merged_scatter,
   mapped_scatter,
   selected_scatter,
@@ -99,8 +103,9 @@ enum class Route : std::uint8_t {
   closed_form,
 };
 
+// With CLEAVE_ROUTES set, the first use of each is also named on stderr.
 void note_route(Route route, std::size_t count = 1);
-// Since the process began. With CLEAVE_ROUTES set, each process also lists them on stderr as it ends.
+// Since the process began.
 std::size_t times_taken(Route route);
 
 }  // namespace cleave

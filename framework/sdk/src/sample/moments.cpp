@@ -2,30 +2,16 @@
 
 #include "numerics/blas.hpp"
 #include "numerics/loops.hpp"
-#include "numerics/qr.hpp"
+#include "sample/scatter.hpp"
 
 #include <cleave/parallel.hpp>
 #include <cleave/routes.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <optional>
 
 namespace cleave::detail {
 namespace {
-
-// Halves the rows down to chunks, in parallel. The tree depends only on the rows, so the rounding does too.
-template <class Compute, class Merge>
-auto reduce_rows(std::span<const RowId> rows, std::size_t chunk, const Compute& compute, const Merge& merge)
-    -> decltype(compute(rows)) {
-  if (rows.size() <= chunk) return compute(rows);
-  const std::array halves{rows.first(rows.size() / 2), rows.subspan(rows.size() / 2)};
-  std::array<std::optional<decltype(compute(rows))>, 2> results;
-  parallel_for(2, [&](std::size_t i) { results[i] = reduce_rows(halves[i], chunk, compute, merge); });
-  merge(*results[0], *results[1]);
-  return std::move(*results[0]);
-}
 
 CLEAVE_VECTORIZED void add_deviations(const double* __restrict rows, const ClassId* classes,
                                       const double* weights, std::size_t count, std::size_t size,
@@ -81,96 +67,6 @@ Summary summarize_chunk(const Source& source, std::span<const RowId> rows, const
   return summary;
 }
 
-// 256 products of integers up to 255 add up to less than 2^24, and so are exact in single precision.
-constexpr std::size_t product_rows = 256;
-
-CLEAVE_VECTORIZED void centre_in_place(double* __restrict row, const double* __restrict centre, double scale,
-                                       std::size_t size) {
-  for (std::size_t j = 0; j < size; ++j) row[j] = scale * (row[j] - centre[j]);
-}
-
-// Calls visit(block) on rows less their centres, each times the root of its weight.
-template <class Visit>
-void visit_residuals(const Source& source, std::span<const RowId> rows, const Labelling& labelling,
-                     const arma::mat& centres, const Visit& visit) {
-  visit_blocks(source, rows, product_rows, [&](arma::mat& block, std::size_t first) {
-    for (std::size_t i = 0; i < block.n_cols; ++i) {
-      const RowId row = rows[first + i];
-      const double scale = labelling.is_weighted() ? std::sqrt(labelling.weight(row)) : 1;
-      centre_in_place(block.colptr(i), centres.colptr(labelling(row)), scale, block.n_rows);
-    }
-    visit(block);
-  });
-}
-
-arma::mat scatter_chunk(const Source& source, std::span<const RowId> rows, const Labelling& labelling,
-                        const arma::mat& centres) {
-  arma::mat scatter(source.features(), source.features(), arma::fill::zeros);
-  visit_residuals(source, rows, labelling, centres,
-                  [&](const arma::mat& block) { add_outer_products(scatter, block.memptr(), block.n_cols); });
-  return scatter;
-}
-
-CLEAVE_VECTORIZED void centre_as_floats(const double* __restrict row, const double* __restrict centre,
-                                        std::size_t size, float* __restrict out) {
-  for (std::size_t j = 0; j < size; ++j) out[j] = static_cast<float>(row[j] - centre[j]);
-}
-
-CLEAVE_VECTORIZED void add_lower_floats(const float* __restrict part, std::size_t side, double weight,
-                                        double* __restrict sum) {
-  for (std::size_t j = 0; j < side; ++j) {
-    for (std::size_t i = j * side + j; i < (j + 1) * side; ++i) sum[i] += weight * part[i];
-  }
-}
-
-// Products are exact only before they are weighted, so each block holds rows of one weight.
-arma::mat integer_scatter_chunk(const Source& source, std::span<const RowId> rows, const Labelling& labelling,
-                                const arma::mat& centres) {
-  const std::size_t size = source.features();
-  arma::mat scatter(size, size, arma::fill::zeros);
-  arma::fmat centred(size, product_rows, arma::fill::none);
-  arma::fmat products(size, size, arma::fill::none);
-  while (!rows.empty()) {
-    const double weight = labelling.weight(rows.front());
-    const std::span<const RowId> most = rows.first(std::min(product_rows, rows.size()));
-    const std::span<const RowId> part(
-        most.begin(), std::ranges::find_if(most, [&](RowId row) { return labelling.weight(row) != weight; }));
-    rows = rows.subspan(part.size());
-    visit_blocks(source, part, 32, [&](const arma::mat& block, std::size_t first) {
-      for (std::size_t i = 0; i < block.n_cols; ++i) {
-        centre_as_floats(block.colptr(i), centres.colptr(labelling(part[first + i])), size,
-                         centred.colptr(first + i));
-      }
-    });
-    set_outer_products(products.memptr(), size, centred.memptr(), part.size());
-    add_lower_floats(products.memptr(), size, weight, scatter.memptr());
-  }
-  return scatter;
-}
-
-// The rows in runs of equal weight, if they suit single precision and the runs are long enough. Else none.
-std::vector<RowId> runs_for_floats(const Source& source, std::span<const RowId> rows,
-                                   const Labelling& labelling) {
-  const RoutePolicy& policy = route_policy();
-  if (!source.has_small_integers() || source.features() < policy.float_features ||
-      rows.size() < policy.float_rows)
-    return {};
-  std::vector<RowId> sorted(rows.begin(), rows.end());
-  if (!labelling.is_weighted()) return sorted;
-  std::ranges::stable_sort(sorted, {}, [&](RowId row) { return labelling.weight(row); });
-  std::size_t runs = 1;
-  for (std::size_t i = 1; i < sorted.size(); ++i)
-    runs += static_cast<std::size_t>(labelling.weight(sorted[i]) != labelling.weight(sorted[i - 1]));
-  if (sorted.size() < runs * policy.float_rows) sorted.clear();
-  return sorted;
-}
-
-void add_lower(arma::mat& sum, const arma::mat& lower) {
-  const std::size_t side = sum.n_rows;
-  if (side <= 64) return add_scaled(sum.memptr(), lower.memptr(), 1, sum.n_elem);
-  for (std::size_t j = 0; j < side; ++j) add_scaled(sum.colptr(j) + j, lower.colptr(j) + j, 1, side - j);
-}
-
 // Rows that stay in cache, but are enough to be worth a summary of their own.
 std::size_t summary_chunk(const Source& source, const Labelling& labelling) {
   return std::max(16 * labelling.classes, route_policy().summary_cells / (source.features() + 1));
@@ -208,35 +104,6 @@ Summary summarize(const Source& source, std::span<const RowId> rows, const Label
       rows, summary_chunk(source, labelling),
       [&](std::span<const RowId> part) { return summarize_chunk(source, part, labelling); },
       [](Summary& into, const Summary& other) { into.merge(other); });
-}
-
-arma::mat lower_scatter(const Source& source, std::span<const RowId> rows, const Labelling& labelling,
-                        const Summary& summary) {
-  const std::size_t size = source.features();
-  note_route(Route::rows_multiplied, rows.size());
-  const std::vector<RowId> runs = runs_for_floats(source, rows, labelling);
-  const bool exact_in_floats = !runs.empty();
-  if (exact_in_floats) rows = runs;
-  const arma::mat centres = exact_in_floats ? arma::mat(arma::round(summary.means)) : summary.means;
-  const auto compute = [&](std::span<const RowId> part) {
-    return (exact_in_floats ? integer_scatter_chunk : scatter_chunk)(source, part, labelling, centres);
-  };
-  arma::mat scatter = reduce_rows(rows, std::max<std::size_t>(8192, 4 * size), compute, add_lower);
-  if (exact_in_floats) {
-    note_route(Route::single_precision);
-    // From the rounded means to the true ones, which are at most 1/2 away.
-    arma::mat shifts = summary.means - centres;
-    shifts.each_row() %= arma::sqrt(summary.counts).t();
-    add_outer_products(scatter, shifts.memptr(), shifts.n_cols, -1);
-  }
-  return scatter;
-}
-
-void add_rows_to_root(arma::mat& root, const Source& source, std::span<const RowId> rows,
-                      const Labelling& labelling, const arma::mat& centres) {
-  note_route(Route::rows_multiplied, rows.size());
-  visit_residuals(source, rows, labelling, centres,
-                  [&](const arma::mat& block) { extend_root(root, block.t()); });
 }
 
 bool suits_one_pass(const Source& source, std::size_t rows, const Labelling& labelling) {

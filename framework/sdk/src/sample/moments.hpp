@@ -27,14 +27,6 @@ struct Summary {
 
 Summary summarize(const Source& source, std::span<const RowId> rows, const Labelling& labelling);
 
-// The scatter of the rows about their classes' means, in the lower triangle. `summary` must be theirs.
-arma::mat lower_scatter(const Source& source, std::span<const RowId> rows, const Labelling& labelling,
-                        const Summary& summary);
-
-// Adds to `root` the rows' scatter about the `centres` of their classes, without squaring them.
-void add_rows_to_root(arma::mat& root, const Source& source, std::span<const RowId> rows,
-                      const Labelling& labelling, const arma::mat& centres);
-
 // The summary and the scatter at once, for many rows of few features: there, reading the rows a second time
 // would cost as much as multiplying them. The summary is summarize's to the last bit.
 struct Moments {

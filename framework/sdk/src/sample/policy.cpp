@@ -9,26 +9,28 @@
 namespace cleave {
 namespace {
 
-constexpr std::array route_names{"rows_multiplied",    "rows_probed",       "one_pass",
-                                 "single_precision",   "merged_scatter",    "mapped_scatter",
-                                 "selected_scatter",   "class_scatters",    "shared_expansion",
-                                 "rescaled_expansion", "flagged_gaps",      "gram",
-                                 "shared_gram",        "known_coordinates", "qr_basis",
-                                 "root_of_rows",       "shifted_path",      "closed_form"};
+constexpr std::array route_names{"rows_multiplied",
+                                 "rows_probed",
+                                 "one_pass",
+                                 "single_precision",
+                                 "sparse_rows",
+                                 "merged_scatter",
+                                 "mapped_scatter",
+                                 "selected_scatter",
+                                 "class_scatters",
+                                 "shared_expansion",
+                                 "rescaled_expansion",
+                                 "flagged_gaps",
+                                 "gram",
+                                 "shared_gram",
+                                 "known_coordinates",
+                                 "qr_basis",
+                                 "root_of_rows",
+                                 "shifted_path",
+                                 "closed_form"};
 static_assert(route_names.size() == static_cast<std::size_t>(Route::closed_form) + 1);
 
-struct RouteTally {
-  ~RouteTally() {
-    if (std::getenv("CLEAVE_ROUTES") == nullptr) return;  // NOLINT(concurrency-mt-unsafe)
-    for (std::size_t i = 0; i < counts.size(); ++i) {
-      if (counts[i] > 0) std::fprintf(stderr, "route %s: %zu\n", route_names[i], counts[i].load());
-    }
-  }
-
-  std::array<std::atomic<std::size_t>, route_names.size()> counts{};
-};
-
-RouteTally route_tally;
+std::array<std::atomic<std::size_t>, route_names.size()> route_counts{};
 RoutePolicy current_policy;
 
 }  // namespace
@@ -65,9 +67,13 @@ const RoutePolicy& route_policy() { return current_policy; }
 void set_route_policy(const RoutePolicy& policy) { current_policy = policy; }
 
 void note_route(Route route, std::size_t count) {
-  route_tally.counts[static_cast<std::size_t>(route)].fetch_add(count, std::memory_order_relaxed);
+  const auto index = static_cast<std::size_t>(route);
+  const bool is_first = route_counts[index].fetch_add(count, std::memory_order_relaxed) == 0 && count > 0;
+  // NOLINTNEXTLINE(concurrency-mt-unsafe)
+  if (is_first && std::getenv("CLEAVE_ROUTES") != nullptr)
+    std::fprintf(stderr, "route: %s\n", route_names[index]);
 }
 
-std::size_t times_taken(Route route) { return route_tally.counts[static_cast<std::size_t>(route)]; }
+std::size_t times_taken(Route route) { return route_counts[static_cast<std::size_t>(route)]; }
 
 }  // namespace cleave

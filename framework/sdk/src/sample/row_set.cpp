@@ -1,6 +1,7 @@
 #include "sample/row_set.hpp"
 
 #include "numerics/qr.hpp"
+#include "sample/scatter.hpp"
 
 #include <cleave/parallel.hpp>
 #include <cleave/routes.hpp>

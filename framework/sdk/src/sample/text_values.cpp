@@ -24,6 +24,12 @@ std::span<const RowId> ValueHolders::of(std::size_t value) const {
   })[value];
 }
 
+bool ValueHolders::is_seen(std::size_t value, const RowSet& rows) const {
+  const std::span<const RowId> holders = of(value);
+  return holders.size() + rows.size() > rows_ ||
+         std::ranges::any_of(holders, [&](RowId row) { return rows.contains(row); });
+}
+
 TextValues::TextValues(SourcePtr table, const std::vector<std::uint32_t>& features, std::size_t rows)
     : value_of_feature_(table->features(), no_value) {
   for (std::uint32_t value = 0; value < features.size(); ++value)
@@ -42,11 +48,7 @@ std::shared_ptr<const TextValues> TextValues::among(std::span<const std::uint32_
 std::vector<std::uint32_t> TextValues::kept_by(const RowSet& rows) const {
   std::vector<std::uint32_t> kept;
   for (std::uint32_t j = 0; j < value_of_feature_.size(); ++j) {
-    if (value_of_feature_[j] == no_value ||
-        std::ranges::any_of(holders_->of(value_of_feature_[j]),
-                            [&](RowId row) { return rows.contains(row); })) {
-      kept.push_back(j);
-    }
+    if (value_of_feature_[j] == no_value || holders_->is_seen(value_of_feature_[j], rows)) kept.push_back(j);
   }
   if (kept.size() == value_of_feature_.size()) kept.clear();
   return kept;

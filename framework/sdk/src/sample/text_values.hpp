@@ -20,6 +20,7 @@ class ValueHolders {
       : table_(std::move(table)), features_(std::move(features)), rows_(rows) {}
 
   std::span<const RowId> of(std::size_t value) const;
+  bool is_seen(std::size_t value, const RowSet& rows) const;
 
  private:
   SourcePtr table_;

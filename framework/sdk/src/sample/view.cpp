@@ -1,6 +1,7 @@
 #include "sample/view.hpp"
 
 #include "numerics/blas.hpp"
+#include "sample/scatter.hpp"
 
 #include <algorithm>
 #include <stdexcept>
