@@ -41,7 +41,8 @@ TEST_CASE("logistic gives scikit-learn's weights and probabilities on iris") {
 TEST_CASE("logistic reaches the minimum on data of every shape") {
   std::vector<Data> shapes = two_class_shapes();
   shapes.insert(shapes.end(),
-                {example("vehicle"), example("wine"), blobs(3000, 9, 7, 4), blobs(40, 100, 4, 5)});
+                {example("vehicle"), example("wine"), blobs(3000, 9, 7, 4), blobs(40, 100, 4, 5),
+                 blobs(11000, 100, 3, 6)});  // the last takes its steps in single precision
   for (const Data& data : shapes) {
     CAPTURE(data.rows.n_rows, data.rows.n_cols);
     const ModelPtr model = fit("{logistic: {c: 3}}", data);
