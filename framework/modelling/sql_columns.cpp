@@ -36,7 +36,7 @@ class StoredCell {
   }
 
   std::string as_number() const {
-    const std::string plain = fmt::format("CAST({} AS DOUBLE PRECISION)", column_);
+    std::string plain = fmt::format("CAST({} AS DOUBLE PRECISION)", column_);
     const Value* mark = dialect_.find("decimal");
     if (mark == nullptr) return plain;
     const std::string digits = mark->is_word("comma")

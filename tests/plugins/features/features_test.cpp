@@ -180,7 +180,7 @@ TEST_CASE("a model without a linear function for each class has no standardised 
 TEST_CASE("a linear model of wide data saves about its weights, and a selection its columns") {
   const Data data = noise(30, 2000, 13);
   const auto bytes = [&](const char* method) { return fit(method, data)->save().to_string().size(); };
-  CHECK(bytes("[standardize, logistic]") < 50 * 2000);
+  CHECK(bytes("[standardize, logistic]") < 50 * data.rows.n_rows);
   CHECK(bytes("[standardize, select, logistic]") < 1000);
   CHECK(bytes("[standardize, {shrunken_centroids: {threshold: 1.5}}]") < 2000);
 }
