@@ -26,6 +26,7 @@ endif()
 add_link_options(LINKER:--as-needed)
 if(CLEAVE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=undefined -fno-omit-frame-pointer)
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)  # the checks set off false alarms
   add_link_options(-fsanitize=address,undefined)
 endif()
 
