@@ -22,8 +22,8 @@ std::vector<CommandEntry>& command_entries() {
 // Help lists the commands in the order in which a study needs them.
 std::ptrdiff_t place_in_help(const CommandEntry& entry) {
   constexpr std::array<std::string_view, 16> order{
-      "inspect", "run",     "results", "compare", "features", "report", "export",     "merge",       "fit",
-      "predict", "explain", "plot",    "plugins", "schema", "new-plugin", "check-plugin"};
+      "inspect", "run",     "results", "compare", "features", "report", "export",     "merge",
+      "fit",     "predict", "explain", "plot",    "plugins",  "schema", "new-plugin", "check-plugin"};
   return std::find(order.begin(), order.end(), entry.name) - order.begin();
 }
 

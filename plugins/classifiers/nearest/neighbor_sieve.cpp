@@ -23,7 +23,8 @@ constexpr std::size_t bounds_stride = chunk_points + 16;  // a power of two woul
 
 // out(point, query) = length(point) + point . query
 template <class Floats>
-[[gnu::always_inline]] inline void bound_tile(const float* panel, std::size_t features, const float* queries, const float* ahead, float* out) {
+[[gnu::always_inline]] inline void bound_tile(const float* panel, std::size_t features, const float* queries,
+                                              const float* ahead, float* out) {
   constexpr std::size_t width = sizeof(Floats) / sizeof(float);
   for (std::size_t first = 0; first < panel_points; first += 2 * width) {
     Floats sums[2 * tile_queries];

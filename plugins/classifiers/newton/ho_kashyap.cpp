@@ -10,7 +10,8 @@ namespace {
 // The weighted scatter of z. An entry that is always 0 is set apart.
 Cholesky factor_scatter(const solvers::Design& design) {
   const arma::vec& weights = design.sample().weights();
-  arma::mat scatter = design.rows().scatter(design.rows().all(), {weights.memptr(), weights.n_elem}, solvers::Precision::full);
+  arma::mat scatter = design.rows().scatter(design.rows().all(), {weights.memptr(), weights.n_elem},
+                                            solvers::Precision::full);
   scatter.diag() += arma::join_cols(1 - arma::sign(design.scales()), arma::vec{0});
   return factor_with_damping(std::move(scatter));
 }
@@ -20,9 +21,8 @@ struct Margins {
   Margins(const solvers::Design& design, ClassId second)
       : weights(design.sample().weights()),
         reaches(arma::clamp(
-            arma::sqrt(design.rows().squared_lengths() / static_cast<double>(design.rows().width())) /
-                100,
-            1, HUGE_VAL)),
+            arma::sqrt(design.rows().squared_lengths() / static_cast<double>(design.rows().width())) / 100, 1,
+            HUGE_VAL)),
         signs(solvers::class_signs(design.sample(), second)),
         wanted(signs.n_elem, arma::fill::ones),
         achieved(signs.n_elem),

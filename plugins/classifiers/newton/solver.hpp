@@ -24,7 +24,8 @@ class Newton {
 
  private:
   arma::mat pull(const arma::mat& weights) const { return weights.each_col() % penalty_; }
-  double objective(const arma::mat& weights, const solvers::LossAt& loss) const;  // the criterion divided by c
+  double objective(const arma::mat& weights,
+                   const solvers::LossAt& loss) const;  // the criterion divided by c
   bool search_line(const arma::mat& direction, const arma::mat& moves, double descent);
   void follow_path();
 
@@ -34,7 +35,7 @@ class Newton {
   arma::vec penalty_;
   arma::mat weights_;
   solvers::LossAt at_;
-  arma::mat start_;  // the values at the start of a line search
+  arma::mat start_;            // the values at the start of a line search
   arma::mat earlier_weights_;  // those that the last call started from
 };
 

@@ -62,7 +62,8 @@ class ShrunkenCentroids : public Classifier {
     return (4 * shape.classes + 8) * shape.features * sizeof(double);
   }
 
-  // Even steps, from just short of losing the last feature down to 0, in three digits that a config can repeat.
+  // Even steps, from just short of losing the last feature down to 0, in three digits that a config can
+  // repeat.
   Value::List candidates(const std::string& /*parameter*/, const Sample& sample) const override {
     const double step = deviations_of(sample)->largest.max() / tried_thresholds;
     Value::List thresholds;

@@ -17,7 +17,8 @@ class Hessians {
   // By all the weights, one function's after another's.
   arma::mat whole(const LossAt& loss, Positions active, double terms, Precision precision) const;
   // Each function's own block, handed to `take` with the function's number, from any thread.
-  void blocks(const LossAt& loss, Positions active, double terms, Precision precision, const std::function<void(std::size_t, arma::mat)>& take) const;
+  void blocks(const LossAt& loss, Positions active, double terms, Precision precision,
+              const std::function<void(std::size_t, arma::mat)>& take) const;
 
  private:
   double chance_per_curvature(const arma::vec& curvatures, double terms, bool exact) const;

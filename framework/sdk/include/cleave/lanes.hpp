@@ -49,7 +49,8 @@ template <class Lanes>
 
 [[gnu::always_inline]] inline void fold(Narrow& to, const NarrowFloats& from) {
   to = __builtin_convertvector(
-      __builtin_shufflevector(from, from, 0, 1, 2, 3) + __builtin_shufflevector(from, from, 4, 5, 6, 7), Narrow);
+      __builtin_shufflevector(from, from, 0, 1, 2, 3) + __builtin_shufflevector(from, from, 4, 5, 6, 7),
+      Narrow);
 }
 
 // out[i] = the sum of the lanes of vectors[i], in the same order however many there are.

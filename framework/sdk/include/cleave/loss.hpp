@@ -13,13 +13,14 @@ struct LossAt {
   // With one function, a row's second derivative. With more, its Hessian is curvature (diag(p) - p p').
   arma::vec curvatures;
   arma::mat probabilities;  // p; empty for one function
-  double rise = 0;  // the total's first and second derivatives along the moves that led here
+  double rise = 0;          // the total's first and second derivatives along the moves that led here
   double bend = 0;
 
   // Multiplies each row's moves by its Hessian, as a RowOperator::Change on the active rows.
   void apply_hessian(Positions rows, double* moves) const;
-  // A row far on the wrong side has almost no curvature, and a Newton step would fling it as far again. This moves
-  // the p of the softmax's Hessians towards the labels, while steps still promise a large share of the objective.
+  // A row far on the wrong side has almost no curvature, and a Newton step would fling it as far again. This
+  // moves the p of the softmax's Hessians towards the labels, while steps still promise a large share of the
+  // objective.
   void lean_to_labels(double promise);
   // For each row, the second derivative by one function's value, or by each.
   arma::vec own_curvatures(std::size_t function) const;

@@ -17,8 +17,8 @@ using Positions = std::span<const std::uint32_t>;  // in rising order
 enum class Precision : std::uint8_t { full, single };
 
 // All that an iterative solver may ask of its rows z, whose last entry is 1. How they are stored, centred and
-// scaled is the subclass's affair. Weights, values and amounts have a column for each function. No result depends
-// on the number of threads.
+// scaled is the subclass's affair. Weights, values and amounts have a column for each function. No result
+// depends on the number of threads.
 class RowOperator {
  public:
   virtual ~RowOperator() = default;
@@ -32,10 +32,11 @@ class RowOperator {
   // The sums of z a' and of (z squared entrywise) a' over some rows, where a holds the row's `amounts`.
   arma::mat sum_rows(const arma::mat& amounts, Positions rows) const;
   arma::mat sum_squared_rows(const arma::mat& amounts, Positions rows) const;
-  // The sum of z change(W'z)', in one pass. `change` rewrites the values of a few rows, which lie function after
-  // function, from any thread.
+  // The sum of z change(W'z)', in one pass. `change` rewrites the values of a few rows, which lie function
+  // after function, from any thread.
   using Change = std::function<void(Positions rows, double* values)>;
-  arma::mat sum_changed(const arma::mat& weights, Positions rows, const Change& change, Precision precision = Precision::full) const;
+  arma::mat sum_changed(const arma::mat& weights, Positions rows, const Change& change,
+                        Precision precision = Precision::full) const;
 
   // The sum of weight z z' over some rows, each with its weight.
   virtual arma::mat scatter(Positions rows, std::span<const double> weights, Precision precision) const = 0;

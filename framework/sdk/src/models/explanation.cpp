@@ -191,7 +191,8 @@ class Explainer {
 
   // For a stage whose formulas will not name them.
   void name_selected(const StageInputs& inputs) {
-    if (inputs.are_selected) add_rule(fmt::format("The features kept are {}.", fmt::join(inputs.terms, ", ")));
+    if (inputs.are_selected)
+      add_rule(fmt::format("The features kept are {}.", fmt::join(inputs.terms, ", ")));
   }
 
   // Before a rule that follows, a model no longer decides.

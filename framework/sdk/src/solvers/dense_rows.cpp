@@ -101,14 +101,17 @@ const PaddedRows& DenseRows::rows_in(Precision precision) const {
 }
 
 // The parts depend on the sizes alone, and are added in order, so threads do not change the sum.
-arma::mat DenseRows::pass(const arma::mat* weights, std::size_t functions, Positions rows, const Change& change, Sum sum,
-                          Precision precision) const {
+arma::mat DenseRows::pass(const arma::mat* weights, std::size_t functions, Positions rows,
+                          const Change& change, Sum sum, Precision precision) const {
   const PaddedRows& stored = rows_in(precision);
-  const PaddedRows factors = weights != nullptr ? padded_columns(*weights, stored.length(), precision) : PaddedRows(0, 0);
-  const std::size_t parts = std::bit_floor(std::clamp<std::size_t>(rows.size() * width() * (functions + 3) >> 21U, 1, 16));
+  const PaddedRows factors =
+      weights != nullptr ? padded_columns(*weights, stored.length(), precision) : PaddedRows(0, 0);
+  const std::size_t parts =
+      std::bit_floor(std::clamp<std::size_t>(rows.size() * width() * (functions + 3) >> 21U, 1, 16));
   const std::size_t block_rows = width() < 64 ? most_block_rows : 32;
   std::vector<PaddedRows> sums;
-  for (std::size_t part = 0; part < parts; ++part) sums.emplace_back(sum == Sum::none ? 0 : functions, stored.length());
+  for (std::size_t part = 0; part < parts; ++part)
+    sums.emplace_back(sum == Sum::none ? 0 : functions, stored.length());
 
   parallel_for(parts, [&](std::size_t part) {
     const std::size_t end = rows.size() * (part + 1) / parts;
@@ -124,13 +127,15 @@ arma::mat DenseRows::pass(const arma::mat* weights, std::size_t functions, Posit
       if (sum == Sum::none) continue;
       if (sum == Sum::squared_rows) square_rows(starts, squares);
       if (precision == Precision::single) flush_tiny(values.data(), values.size());
-      add_rows(values.data(), functions == 1 ? drop_zero_rows(starts, values.data()) : starts, sums[part], precision);
+      add_rows(values.data(), functions == 1 ? drop_zero_rows(starts, values.data()) : starts, sums[part],
+               precision);
     }
   });
 
   if (sum == Sum::none) return {};
   arma::mat total(width(), functions);
-  for (const PaddedRows& part : sums) (precision == Precision::single ? add_as_columns<float> : add_as_columns<double>)(part, total);
+  for (const PaddedRows& part : sums)
+    (precision == Precision::single ? add_as_columns<float> : add_as_columns<double>)(part, total);
   return total;
 }
 
@@ -147,7 +152,8 @@ arma::mat DenseRows::scatter(Positions rows, std::span<const double> weights, Pr
       prefetch_row(rows_[rows[std::min(first + i + 8, rows.size() - 1)]], width());
       const double* row = rows_[rows[first + i]];
       const double factor = std::sqrt(weights[first + i]);
-      single ? scale_to_floats(row, factor, width(), floats.colptr(i)) : scale_row(row, factor, width(), block.colptr(i));
+      single ? scale_to_floats(row, factor, width(), floats.colptr(i))
+             : scale_row(row, factor, width(), block.colptr(i));
     }
     if (single) {
       detail::set_outer_products(float_sum.memptr(), width(), floats.memptr(), count);

@@ -75,7 +75,9 @@ std::vector<Terms> draw_pairs(const LossAt& loss, Positions active, const arma::
 }  // namespace
 
 Hessians::Hessians(const RowOperator& rows)
-    : rows_(rows), sizes_(1 + rows.squared_lengths() / static_cast<double>(rows.width())), capped_sizes_(arma::clamp(sizes_, 0, 100)) {}
+    : rows_(rows),
+      sizes_(1 + rows.squared_lengths() / static_cast<double>(rows.width())),
+      capped_sizes_(arma::clamp(sizes_, 0, 100)) {}
 
 bool Hessians::is_exact(std::size_t active_rows, std::size_t functions, double terms) {
   return static_cast<double>(active_rows * std::max<std::size_t>(functions - 1, 2)) <= 2 * terms;
@@ -91,7 +93,8 @@ void Hessians::blocks(const LossAt& loss, Positions active, double terms, Precis
                       const std::function<void(std::size_t, arma::mat)>& take) const {
   parallel_for(loss.slopes.n_cols, [&](std::size_t f) {
     const arma::vec curvatures = loss.own_curvatures(f);
-    const double rate = chance_per_curvature(curvatures, terms, loss.slopes.n_cols == 1 && is_exact(active.size(), 1, terms));
+    const double rate =
+        chance_per_curvature(curvatures, terms, loss.slopes.n_cols == 1 && is_exact(active.size(), 1, terms));
     Terms drawn;
     Comb comb(Random(f).uniform());
     for (const std::uint32_t row : active) {
@@ -106,7 +109,8 @@ arma::mat Hessians::whole(const LossAt& loss, Positions active, double terms, Pr
   const std::size_t functions = loss.slopes.n_cols;
   arma::mat hessian;
   if (functions == 1) {
-    blocks(loss, active, terms, precision, [&hessian](std::size_t /*function*/, arma::mat block) { hessian = std::move(block); });
+    blocks(loss, active, terms, precision,
+           [&hessian](std::size_t /*function*/, arma::mat block) { hessian = std::move(block); });
     return hessian;
   }
   arma::vec rates(functions);

@@ -57,7 +57,8 @@ using Kernel = Sums (*)(Stretch);
 
 // Each rule turns g and the target t into the loss and its two derivatives.
 struct SquaredGap {
-  [[gnu::always_inline]] static void at(const Four& g, const Four& t, Four& loss, Four& slope, Four& curvature) {
+  [[gnu::always_inline]] static void at(const Four& g, const Four& t, Four& loss, Four& slope,
+                                        Four& curvature) {
     loss = (g - t) * (g - t);
     slope = 2 * (g - t);
     curvature = Four{} + 2;
@@ -65,7 +66,8 @@ struct SquaredGap {
 };
 
 struct SquaredHinge {
-  [[gnu::always_inline]] static void at(const Four& g, const Four& t, Four& loss, Four& slope, Four& curvature) {
+  [[gnu::always_inline]] static void at(const Four& g, const Four& t, Four& loss, Four& slope,
+                                        Four& curvature) {
     curvature = t * g < 1 ? Four{} + 2 : Four{};
     slope = curvature * (g - t);
     loss = slope * slope / 4;
@@ -73,7 +75,8 @@ struct SquaredHinge {
 };
 
 struct LogisticRule {
-  [[gnu::always_inline]] static void at(const Four& g, const Four& t, Four& loss, Four& slope, Four& curvature) {
+  [[gnu::always_inline]] static void at(const Four& g, const Four& t, Four& loss, Four& slope,
+                                        Four& curvature) {
     const Four margin = t * g;
     Four odds = margin > 0 ? -margin : margin;
     exponentiate(odds);
@@ -154,7 +157,8 @@ CLEAVE_VECTORIZED Sums softmax_rows(Stretch rows) {
       rows.read(g, rows.probabilities + k * rows.stride, i);
       rows.read(move, rows.moves + k * rows.stride, i);
       const Four p = g * group.share;
-      const Four slope = group.weight * (group.label == static_cast<double>(k) ? -group.others * group.share : p);
+      const Four slope =
+          group.weight * (group.label == static_cast<double>(k) ? -group.others * group.share : p);
       rows.write(rows.probabilities + k * rows.stride, i, p);
       rows.write(rows.slopes + k * rows.stride, i, slope);
       group.mean_move += p * move;
@@ -162,11 +166,13 @@ CLEAVE_VECTORIZED Sums softmax_rows(Stretch rows) {
       sums[2] += group.weight * p * move * move;
     }
   }
-  for (std::size_t i = 0; i < rows.count; i += 4) sums[2] -= groups[i / 4].weight * groups[i / 4].mean_move * groups[i / 4].mean_move;
+  for (std::size_t i = 0; i < rows.count; i += 4)
+    sums[2] -= groups[i / 4].weight * groups[i / 4].mean_move * groups[i / 4].mean_move;
   return sums_of(sums);
 }
 
-Loss loss_of(Kernel kernel, arma::vec targets, const Sample& sample, arma::vec best_constants, ClassId first_class) {
+Loss loss_of(Kernel kernel, arma::vec targets, const Sample& sample, arma::vec best_constants,
+             ClassId first_class) {
   auto move = [kernel, targets = std::move(targets), weights = arma::vec(sample.weights())](
                   const arma::mat& from, const arma::mat& moves, double length, LossAt& to) {
     const std::size_t size = from.n_rows;
@@ -179,9 +185,10 @@ Loss loss_of(Kernel kernel, arma::vec targets, const Sample& sample, arma::vec b
     parallel_for(sums.n_cols, [&](std::size_t part) {
       const std::size_t end = size * (part + 1) / sums.n_cols;
       for (std::size_t i = size * part / sums.n_cols; i < end; i += loss_block_rows) {
-        const Sums found = kernel({&targets[i], &weights[i], &from[i], &moves[i], length, &to.values[i], &to.slopes[i],
-                                   &to.curvatures[i], is_softmax ? &to.probabilities[i] : nullptr, size, from.n_cols,
-                                   std::min(loss_block_rows, end - i)});
+        const Sums found =
+            kernel({&targets[i], &weights[i], &from[i], &moves[i], length, &to.values[i], &to.slopes[i],
+                    &to.curvatures[i], is_softmax ? &to.probabilities[i] : nullptr, size, from.n_cols,
+                    std::min(loss_block_rows, end - i)});
         for (std::size_t s = 0; s < found.size(); ++s) sums.at(s, part) += found[s];
       }
     });
@@ -221,8 +228,10 @@ Loss squared_loss(const Sample& sample, const arma::vec& class_targets, ClassId 
 
 Loss cross_entropy_loss(const Sample& sample) {
   const arma::vec logs = arma::log(sample.class_counts());
-  if (sample.classes() == 2) return loss_of(logistic_rows, class_signs(sample, 1), sample, arma::vec{logs[1] - logs[0]}, 1);
-  return loss_of(softmax_rows, arma::conv_to<arma::vec>::from(sample.labels()), sample, logs - arma::mean(logs), 0);
+  if (sample.classes() == 2)
+    return loss_of(logistic_rows, class_signs(sample, 1), sample, arma::vec{logs[1] - logs[0]}, 1);
+  return loss_of(softmax_rows, arma::conv_to<arma::vec>::from(sample.labels()), sample,
+                 logs - arma::mean(logs), 0);
 }
 
 }  // namespace cleave::solvers

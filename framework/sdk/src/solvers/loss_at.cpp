@@ -6,30 +6,33 @@
 namespace cleave::solvers {
 namespace {
 
-CLEAVE_VECTORIZED void apply_softmax_hessian(const double* __restrict p, std::size_t stride, std::size_t classes,
-                                             const double* __restrict curvatures, std::size_t count,
-                                             double* __restrict values) {
+CLEAVE_VECTORIZED void apply_softmax_hessian(const double* __restrict p, std::size_t stride,
+                                             std::size_t classes, const double* __restrict curvatures,
+                                             std::size_t count, double* __restrict values) {
   constexpr std::size_t step = 128;
   for (std::size_t first = 0; first < count; first += step) {
     const std::size_t length = std::min(step, count - first);
     double means[step] = {};
     for (std::size_t k = 0; k < classes; ++k) {
-      for (std::size_t i = 0; i < length; ++i) means[i] += p[k * stride + first + i] * values[k * count + first + i];
+      for (std::size_t i = 0; i < length; ++i)
+        means[i] += p[k * stride + first + i] * values[k * count + first + i];
     }
     for (std::size_t k = 0; k < classes; ++k) {
       double* const own = values + k * count + first;
-      for (std::size_t i = 0; i < length; ++i) own[i] = curvatures[first + i] * p[k * stride + first + i] * (own[i] - means[i]);
+      for (std::size_t i = 0; i < length; ++i)
+        own[i] = curvatures[first + i] * p[k * stride + first + i] * (own[i] - means[i]);
     }
   }
 }
 
-CLEAVE_VECTORIZED void softmax_curvatures(const double* p, const double* curvatures, std::size_t count, double* __restrict out) {
+CLEAVE_VECTORIZED void softmax_curvatures(const double* p, const double* curvatures, std::size_t count,
+                                          double* __restrict out) {
   for (std::size_t i = 0; i < count; ++i) out[i] = curvatures[i] * p[i] * (1 - p[i]);
 }
 
 // A row's slopes are its weight times p less its label's indicator, so the least is that of its own class.
-CLEAVE_VECTORIZED void lean_rows(const double* __restrict slopes, const double* __restrict weights, std::size_t rows,
-                                 std::size_t classes, double share, double* __restrict p) {
+CLEAVE_VECTORIZED void lean_rows(const double* __restrict slopes, const double* __restrict weights,
+                                 std::size_t rows, std::size_t classes, double share, double* __restrict p) {
   constexpr std::size_t step = 256;
   for (std::size_t first = 0; first < rows; first += step) {
     const std::size_t length = std::min(step, rows - first);
@@ -38,9 +41,11 @@ CLEAVE_VECTORIZED void lean_rows(const double* __restrict slopes, const double* 
       const double* const own = slopes + k * rows + first;
       for (std::size_t i = 0; i < length; ++i) amounts[i] = own[i] < amounts[i] ? own[i] : amounts[i];
     }
-    for (std::size_t i = 0; i < length; ++i) amounts[i] = share * amounts[i] / weights[first + i] / weights[first + i];
+    for (std::size_t i = 0; i < length; ++i)
+      amounts[i] = share * amounts[i] / weights[first + i] / weights[first + i];
     for (std::size_t k = 0; k < classes; ++k) {
-      for (std::size_t i = 0; i < length; ++i) p[k * rows + first + i] += amounts[i] * slopes[k * rows + first + i];
+      for (std::size_t i = 0; i < length; ++i)
+        p[k * rows + first + i] += amounts[i] * slopes[k * rows + first + i];
     }
   }
 }
@@ -58,7 +63,8 @@ void LossAt::apply_hessian(Positions rows, double* moves) const {
 void LossAt::lean_to_labels(double promise) {
   if (promise <= 0.01) return;
   const double share = std::min(promise, 0.3);
-  lean_rows(slopes.memptr(), curvatures.memptr(), probabilities.n_rows, probabilities.n_cols, share, probabilities.memptr());
+  lean_rows(slopes.memptr(), curvatures.memptr(), probabilities.n_rows, probabilities.n_cols, share,
+            probabilities.memptr());
 }
 
 arma::vec LossAt::own_curvatures(std::size_t function) const {

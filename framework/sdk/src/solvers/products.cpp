@@ -3,7 +3,6 @@
 #include <cleave/lanes.hpp>
 #include <cleave/parallel.hpp>
 
-
 namespace cleave::solvers {
 namespace {
 
@@ -20,7 +19,8 @@ struct Multiplication {
     for (std::size_t a = 0; a < A; ++a) left[a] = functions[f + a];
     lanes::dot_tile<Lanes, A, B>(left, &rows[r], lanes::covering<Lanes>(functions.length()), out);
 #pragma GCC unroll 4
-    for (std::size_t a = 0; a < A; ++a) std::memcpy(values + (f + a) * rows.size() + r, out + a * B, B * sizeof(double));
+    for (std::size_t a = 0; a < A; ++a)
+      std::memcpy(values + (f + a) * rows.size() + r, out + a * B, B * sizeof(double));
   }
 };
 
@@ -65,16 +65,20 @@ template <class Product>
 }
 
 // Each takes its own copy, which the compiler then knows that no store changes.
-CLEAVE_VECTORIZED void multiply_in_lanes(Multiplication product, Precision precision) { cover(product, precision); }
+CLEAVE_VECTORIZED void multiply_in_lanes(Multiplication product, Precision precision) {
+  cover(product, precision);
+}
 CLEAVE_VECTORIZED void add_in_lanes(Addition product, Precision precision) { cover(product, precision); }
 
 }  // namespace
 
-void multiply_rows(const PaddedRows& functions, std::span<const double* const> rows, double* values, Precision precision) {
+void multiply_rows(const PaddedRows& functions, std::span<const double* const> rows, double* values,
+                   Precision precision) {
   multiply_in_lanes({functions, rows, values}, precision);
 }
 
-void add_rows(const double* values, std::span<const double* const> rows, PaddedRows& sums, Precision precision) {
+void add_rows(const double* values, std::span<const double* const> rows, PaddedRows& sums,
+              Precision precision) {
   add_in_lanes({sums, rows, values}, precision);
 }
 

@@ -10,9 +10,11 @@
 namespace cleave::solvers {
 
 // value(row, f) = functions[f] . row
-void multiply_rows(const PaddedRows& functions, std::span<const double* const> rows, double* values, Precision precision);
+void multiply_rows(const PaddedRows& functions, std::span<const double* const> rows, double* values,
+                   Precision precision);
 
 // sums[f] += value(row, f) row, over the rows
-void add_rows(const double* values, std::span<const double* const> rows, PaddedRows& sums, Precision precision);
+void add_rows(const double* values, std::span<const double* const> rows, PaddedRows& sums,
+              Precision precision);
 
 }  // namespace cleave::solvers

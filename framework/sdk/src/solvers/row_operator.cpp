@@ -12,7 +12,8 @@ RowOperator::Change copy_columns_of(const arma::mat& amounts) {
     for (std::size_t f = 0; f < amounts.n_cols; ++f) {
       const double* column = amounts.colptr(f);
       values = consecutive ? std::copy_n(column + rows.front(), rows.size(), values)
-                           : std::transform(rows.begin(), rows.end(), values, [column](std::uint32_t i) { return column[i]; });
+                           : std::transform(rows.begin(), rows.end(), values,
+                                            [column](std::uint32_t i) { return column[i]; });
     }
   };
 }
@@ -26,7 +27,8 @@ RowOperator::RowOperator(std::size_t rows, std::size_t width) : width_(width), a
 arma::mat RowOperator::values(const arma::mat& weights) const {
   arma::mat result(size(), weights.n_cols, arma::fill::none);
   const auto keep = [&result](Positions rows, double* found) {
-    for (std::size_t f = 0; f < result.n_cols; ++f) std::copy_n(found + f * rows.size(), rows.size(), result.colptr(f) + rows.front());
+    for (std::size_t f = 0; f < result.n_cols; ++f)
+      std::copy_n(found + f * rows.size(), rows.size(), result.colptr(f) + rows.front());
   };
   pass(&weights, weights.n_cols, all_, keep, Sum::none, Precision::full);
   return result;
@@ -40,7 +42,8 @@ arma::mat RowOperator::sum_squared_rows(const arma::mat& amounts, Positions rows
   return pass(nullptr, amounts.n_cols, rows, copy_columns_of(amounts), Sum::squared_rows, Precision::full);
 }
 
-arma::mat RowOperator::sum_changed(const arma::mat& weights, Positions rows, const Change& change, Precision precision) const {
+arma::mat RowOperator::sum_changed(const arma::mat& weights, Positions rows, const Change& change,
+                                   Precision precision) const {
   return pass(&weights, weights.n_cols, rows, change, Sum::rows, precision);
 }
 
