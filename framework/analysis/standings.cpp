@@ -1,5 +1,7 @@
 #include "analysis/standings.hpp"
 
+#include "engine/measures.hpp"
+
 #include <algorithm>
 #include <set>
 #include <string_view>
@@ -45,8 +47,8 @@ std::span<const std::size_t> Board::leaders(std::size_t most) const {
 Score Board::score(std::size_t method, std::size_t metric) const {
   const MetricSummary& found = summaries_[method].metrics[metric];
   if (is_leave_one_out(data()) && !std::isnan(found.pooled)) return {.value = found.pooled};
-  if (!std::isnan(found.mean)) return {found.mean, found.sd};
-  return {.value = found.pooled, .stands_in = !std::isnan(found.pooled)};
+  const double value = mean_else_pooled(found.mean, found.pooled);
+  return {value, found.sd, std::isnan(found.mean) && !std::isnan(value)};
 }
 
 bool Board::is_best(std::size_t method, std::size_t metric) const {

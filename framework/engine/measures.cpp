@@ -70,7 +70,7 @@ std::vector<double> Measures::overall(const std::vector<Predictions>& repeats, s
   if (std::none_of(means.begin(), means.end(), is_undefined)) return means;
   const std::vector<double> whole =
       mean_over_repeats([&](const Predictions& all) { return pooled(all, classes, costs); });
-  for (std::size_t i = 0; i < size(); ++i) means[i] = is_undefined(means[i]) ? whole[i] : means[i];
+  for (std::size_t i = 0; i < size(); ++i) means[i] = mean_else_pooled(means[i], whole[i]);
   return means;
 }
 

@@ -6,11 +6,15 @@
 
 #include <cleave/metric.hpp>
 
+#include <cmath>
 #include <cstddef>
 #include <memory>
 #include <vector>
 
 namespace cleave {
+
+// The one value that stands for a metric over several folds. The view permutation_tests does the same in SQL.
+inline double mean_else_pooled(double mean, double pooled) { return std::isnan(mean) ? pooled : mean; }
 
 // A list of metrics, ready to measure with. An undefined value is NaN.
 class Measures {

@@ -104,7 +104,7 @@ TEST_CASE("the dry run's memory is near the worker's measured peak") {
   const double measured = peak_on(rows, features) - program;
   const std::string table = bench.run_into("b.db", 0, {"--dry-run", "--threads", "1"}).out;
   const double estimate = number_after(table, "at least ");
-  CHECK(measured < 1.5 * estimate);
+  CHECK(measured < 1.2 * estimate);
   CHECK(measured > estimate / 3);
 }
 

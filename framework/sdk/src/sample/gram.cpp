@@ -56,8 +56,7 @@ Gram::Gram(SourcePtr source, std::vector<RowId> rows) : source_(std::move(source
   for (std::size_t i = 0; i < rows_.size(); i += rows_.size() / 8 + 1) few.push_back(rows_[i]);
   centre_ = summarize(*source_, few, {}).means;
 
-  // Two blocks of at most 64 MB at a time: all the rows at once could be a huge expansion.
-  const std::size_t most = std::clamp<std::size_t>((1U << 23U) / source_->features(), 1, 1024);
+  const std::size_t most = std::clamp<std::size_t>(gram_block_cells / source_->features(), 1, 1024);
   const std::size_t blocks = (rows_.size() + most - 1) / most;
   const auto begin = [&](std::size_t i) { return rows_.size() * i / blocks; };
   const auto load = [&](std::size_t i) {

@@ -10,6 +10,10 @@
 
 namespace cleave::detail {
 
+// A Gram matrix is made from two blocks of rows at a time (64 MB each): all at once could be a huge
+// expansion.
+inline constexpr std::size_t gram_block_cells = 1U << 23U;
+
 // The inner products of some rows of a source, each less a common centre.
 class Gram {
  public:
