@@ -5,9 +5,9 @@ namespace {
 
 struct Standardize : cleave::Wrapper {
   cleave::ModelPtr fit(const cleave::Sample& sample, const cleave::Classifier& rest) const override {
-    cleave::Affine map = cleave::standardizing_map(sample);
-    cleave::ModelPtr model = rest.fit(sample.mapped(map));
-    return cleave::mapped_model(std::move(map), std::move(model));
+    const auto map =
+        sample.shared<cleave::Affine>("standardizing map", [&] { return cleave::standardizing_map(sample); });
+    return cleave::mapped_model(*map, rest.fit(sample.mapped(*map)));
   }
 };
 

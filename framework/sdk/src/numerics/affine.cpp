@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <stdexcept>
 
 namespace cleave {
@@ -47,6 +48,49 @@ arma::mat map_scatter_sparse(const SparseRows& outputs, const arma::mat& scatter
     mapped.row(i).zeros();
   }
   return mapped;
+}
+
+// The inputs that a direction uses, if they are so few, as under a lasso, that the others are worth skipping.
+std::optional<std::vector<std::uint32_t>> few_used_inputs(const double* weights, std::size_t inputs) {
+  constexpr std::size_t least_inputs = 256;
+  if (inputs < least_inputs) return std::nullopt;
+  std::vector<std::uint32_t> used;
+  for (std::uint32_t j = 0; j < inputs; ++j) {
+    if (weights[j] == 0) continue;
+    if (16 * used.size() > std::min<std::size_t>(inputs, j + least_inputs)) return std::nullopt;
+    used.push_back(j);
+  }
+  return used;
+}
+
+void project_blocks(const Affine& map, const double* rows, std::size_t count, double* out) {
+  const std::size_t inputs = map.inputs();
+  const std::size_t block = std::min(count, std::max<std::size_t>(48, 16384 / (inputs + 1)));
+  arma::mat centred(inputs, block, arma::fill::none);
+  for (std::size_t first = 0; first < count; first += block) {
+    const std::size_t size = std::min(block, count - first);
+    detail::subtract_centre(rows + first * inputs, map.centre().memptr(), inputs, size, centred.memptr());
+    detail::project_rows(map.weights().memptr(), map.offset().memptr(), map.outputs(), centred.memptr(),
+                         inputs, size, out + first * map.outputs());
+  }
+}
+
+void apply_dense(const Affine& map, const double* rows, std::size_t count, double* out) {
+  std::vector<std::pair<std::size_t, std::vector<std::uint32_t>>> sparse;
+  for (std::size_t i = 0; i < map.outputs(); ++i) {
+    if (auto used = few_used_inputs(map.weights().colptr(i), map.inputs()))
+      sparse.emplace_back(i, std::move(*used));
+  }
+  if (sparse.size() < map.outputs()) project_blocks(map, rows, count, out);
+  // A sparse direction is always summed in this way, so that its last bit does not depend on the others.
+  for (const auto& [i, used] : sparse) {
+    for (std::size_t row = 0; row < count; ++row) {
+      double sum = 0;
+      for (const std::uint32_t j : used)
+        sum += map.weights().at(j, i) * (rows[row * map.inputs() + j] - map.centre()[j]);
+      out[row * map.outputs() + i] = sum + map.offset()[i];
+    }
+  }
 }
 
 }  // namespace
@@ -110,14 +154,7 @@ void Affine::apply(const double* rows, std::size_t count, double* out) const {
   if (kind_ == Kind::diagonal) {
     detail::centre_and_scale(rows, centre_.memptr(), weights_.memptr(), inputs(), count, out);
   } else if (kind_ == Kind::dense) {
-    const std::size_t block = std::min(count, std::max<std::size_t>(48, 16384 / (inputs() + 1)));
-    arma::mat centred(inputs(), block, arma::fill::none);
-    for (std::size_t first = 0; first < count; first += block) {
-      const std::size_t size = std::min(block, count - first);
-      detail::subtract_centre(rows + first * inputs(), centre_.memptr(), inputs(), size, centred.memptr());
-      detail::project_rows(weights_.memptr(), offset_.memptr(), outputs(), centred.memptr(), inputs(), size,
-                           out + first * outputs());
-    }
+    apply_dense(*this, rows, count, out);
   } else if (kind_ == Kind::selection) {
     for (std::size_t row = 0; row < count; ++row, rows += inputs()) {
       for (const std::uint32_t column : columns_) *out++ = rows[column];
