@@ -147,7 +147,9 @@ Scheme inner_scheme(const std::optional<Component>& asked, const Scheme& outer, 
                     const Registry& registry, const Location& config) {
   if (asked) return Scheme(*asked);
   std::optional<Scheme> ordered = as_for_tuning(outer);
-  if (const std::optional<Default::For> job = ordered_job(table); job && !ordered)
+  // Where the outer folds test new subjects, whatever their times, so do the inner ones.
+  const bool has_subjects = !table.groups.empty() && !table.groups_are_copies;
+  if (const std::optional<Default::For> job = ordered_job(table); job && !ordered && !has_subjects)
     ordered = as_for_tuning(default_scheme(*job, registry, config));
   return ordered ? *ordered : default_scheme(Default::For::inner_rows, registry, config);
 }

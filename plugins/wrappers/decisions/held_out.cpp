@@ -1,10 +1,11 @@
 #include "held_out.hpp"
 
-#include <cleave/errors.hpp>
 #include <cleave/folds.hpp>
 #include <cleave/parallel.hpp>
 
 #include <algorithm>
+#include <numeric>
+#include <stdexcept>
 
 namespace cleave::decisions {
 namespace {
@@ -45,9 +46,16 @@ HeldOut::HeldOut(const Sample& sample, const Classifier& classifier) {
       }
     }
   }
-  if (truth.empty()) throw Infeasible("every inner fold lacks a class to train on");
-  scores = arma::mat(values.data(), values.size() / truth.size(), truth.size());
   model = classifier.fit(sample);
+  if (truth.empty()) {
+    model->attention(
+        "no inner fold had every class to train on, so nothing was learned from held-out scores");
+    truth.resize(sample.classes());
+    std::iota(truth.begin(), truth.end(), 0);
+    weights.assign(sample.class_counts().begin(), sample.class_counts().end());
+    values.resize(truth.size() == 2 ? 2 : truth.size() * truth.size());
+  }
+  scores = arma::mat(values.data(), values.size() / truth.size(), truth.size());
 }
 
 std::vector<HeldOut::Step> HeldOut::steps(std::size_t function) const {

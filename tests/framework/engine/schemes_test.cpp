@@ -77,6 +77,19 @@ TEST_CASE("the rows choose the scheme that a config leaves open") {
   CHECK((aside.folds == 1 && aside.train_rows == 45 && aside.test_rows == 15));
 }
 
+TEST_CASE("subjects seen at every time are tuned by subject where they are tested by subject") {
+  const testing::Scratch folder;
+  std::string text = "day,who,x,class\n";
+  Random random(1);
+  for (int row = 0; row < 60; ++row)
+    text += fmt::format("{},s{},{},{}\n", row / 5, row % 5, random.normal(), row % 2);
+  folder.write("d.csv", text);
+  const std::string config =
+      "datasets: {d: {path: d.csv, time: day, group: who}}\nmethods: {m: {mse: {ridge: {tune: [0, 1]}}}}\n";
+  CHECK(joined(compute_all(folder, config + "validation: leave_one_out")[0]).rows.size() == 60);
+  CHECK_THROWS_WITH(plan_of(folder, config), Contains("no group that it tests"));
+}
+
 TEST_CASE("the positive class moves no row, in the inner folds either") {
   const testing::Scratch folder;
   Blobs{.rows = 71, .separation = 0.5}.write(folder);

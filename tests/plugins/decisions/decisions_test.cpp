@@ -153,6 +153,16 @@ TEST_CASE("a calibration's inner folds keep each subject on one side") {
                               ", group: who")[0]) < 0.6);
 }
 
+TEST_CASE("where no inner fold can train on both classes, only their shares are learned") {
+  const testing::Scratch folder;
+  folder.write("d.csv", "x,fold,class\n0,1,a\n1,1,a\n2,1,a\n9,2,b\n1,0,a\n8,0,b\n");
+  const Results results =
+      results_of(folder, "{a: [threshold, nearest_mean], b: [calibrate, nearest_mean]}", inner_folds);
+  CHECK(cut_of(results[0][0]) == 0);
+  // Platt's targets are 2/3 for the one positive row, and 1/5 for the three others.
+  CHECK(std::exp(results[1][0].predictions.scores.at(1)) == Approx((2.0 / 3 + 3.0 / 5) / 4));
+}
+
 TEST_CASE("a decision that cannot be made is refused before the run") {
   const testing::Scratch folder;
   Blobs{}.write(folder);
