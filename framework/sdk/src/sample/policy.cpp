@@ -55,7 +55,7 @@ bool RoutePolicy::holds_class_scatters(std::size_t classes, std::size_t features
 std::size_t RoutePolicy::shared_bytes(const Shape& shape, std::size_t parts) const {
   if (shape.features > shape.rows) {
     const std::size_t cells = shared_gram_factor * shape.rows * shape.features;
-    return scatter_bytes(shape) + std::min(cells, 2 * gram_block_cells) * sizeof(double);
+    return scatter_bytes(shape) + std::min(cells, 2 * detail::gram_block_cells) * sizeof(double);
   }
   const std::size_t few = shape.features <= few_folds_features ? few_folds : 0;
   // A shape counts a training set's rows, and the tree's nodes keep scatters too: hence one more.
