@@ -30,7 +30,7 @@ TEST_CASE("cleave plugins lists every kind, and describes one plugin") {
                                                   Contains("csv") && Contains("mcc") && Contains("kfold"));
   CHECK_THAT(scratch.cleave({"plugins", "--format", "csv"}).out, Contains("\nfisher,classifier,"));
   CHECK_THAT(scratch.cleave({"plugins", "fisher"}).out,
-             Contains("shrinkage: a number from 0 to 1, or auto (default: 0)"));
+             Contains("shrinkage: a number from 0 to 1, or auto, or {tune: auto} (default: 0)"));
   CHECK_THAT(scratch.cleave({"plugins", "kfold", "--format", "csv"}).out, Contains("\nfolds,10,"));
   const Finished unknown = scratch.cleave({"plugins", "fischer"});
   CHECK(unknown.status == 2);
@@ -50,7 +50,7 @@ TEST_CASE("new-plugin refuses what would not work, and overwrites nothing") {
   CHECK_THAT(refusal({"new-plugin", "my plugin"}), Contains("cannot name a plugin"));
   CHECK_THAT(refusal({"new-plugin", "test"}), Contains("reserved"));
   CHECK_THAT(refusal({"new-plugin", "other", "--kind", "model"}),
-             Contains("classifier, wrapper, dataset or metric"));
+             Contains("classifier, wrapper, dataset, metric, split or python"));
   CHECK(scratch.read("mine/mine.cpp") == "my work");
   CHECK(std::distance(std::filesystem::directory_iterator(scratch.path()), {}) == 1);
 }
