@@ -28,9 +28,9 @@ constexpr MetricTraits a_probability_loss{
     .higher_is_better = false, .needs_scores = true, .needs_probabilities = true};
 
 template <class Formula>
-void add(Registrar& registry, std::string name, std::string summary, std::vector<Default> defaults = {}) {
-  registry.add<Formula>(std::move(name), std::move(summary),
-                        {.weights = true, .defaults = std::move(defaults)});
+void add(Registrar& registry, std::string name, std::string summary,
+         const std::vector<Default>& defaults = {}) {
+  registry.add<Formula>(std::move(name), std::move(summary), {.weights = true, .defaults = defaults});
 }
 
 }  // namespace

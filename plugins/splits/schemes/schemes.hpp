@@ -12,8 +12,8 @@ Registrar& schemes();
 
 // Each scheme's file ends by calling this, so no list of them needs editing.
 template <class Scheme>
-bool add_scheme(std::string name, std::string summary, std::vector<Default> defaults = {}) {
-  schemes().add<Scheme>(std::move(name), std::move(summary), {.defaults = std::move(defaults)});
+bool add_scheme(std::string name, std::string summary, const std::vector<Default>& defaults = {}) {
+  schemes().add<Scheme>(std::move(name), std::move(summary), {.defaults = defaults});
   return true;
 }
 

@@ -7,7 +7,7 @@ TEST_CASE_METHOD(Configs, "a file's ending picks its plugin") {
                                                                         {"a.arff.gz", "arff"},
                                                                         {"a.Svm.BZ2", "libsvm"},
                                                                         {"images-idx3-ubyte.gz", "idx"},
-                                                                        {"a.xlsx", "csv"},
+                                                                        {"a.xlsx", "xlsx"},
                                                                         {"no_ending", "csv"}}));
   CHECK(dataset_for_file(scratch.write(file, ""), {}, registry).plugin->name == plugin);
   CHECK(read(with_dataset(file)).datasets.at(0).source.plugin->name == plugin);
