@@ -221,6 +221,7 @@ TEST_CASE("a reference is paired with each other method, and corrected only for 
 
 TEST_CASE("among very many methods only the best one's pairs are tested, and corrected for all") {
   std::vector<std::string> names;
+  names.reserve(201);
   for (int method = 0; method < 201; ++method) names.push_back('m' + std::to_string(method));
   StoredStudy study(names);
   study.add_dataset("d", StoredStudy::Scheme::holdout, 1);

@@ -36,7 +36,7 @@ TEST_CASE("groups of one class exchange their labels, and mixed groups shuffle w
   const Population rows{
       {0, 0, 1, 1, 1, 0, 0, 1, 1, 1, 0, 0}, {"a", "b"}, {{0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 4}, 5}};
   const std::set<Labels> seen = labellings(rows);
-  CHECK(seen.size() == 6 * 3);
+  CHECK(seen.size() == 18);
   for (const Labels& y : seen) {
     REQUIRE((y[0] == y[1] && y[2] == y[4] && y[8] == y[9] && y[0] + y[2] + y[8] + y[10] == 2));
     REQUIRE(y[5] + y[6] + y[7] == 1);

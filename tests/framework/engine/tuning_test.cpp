@@ -172,8 +172,8 @@ TEST_CASE("one_se takes the earliest candidate within a standard error of the be
   }
   Blobs{.features = 30, .classes = 2, .folds = 4}.write(folder, training);
   std::vector<arma::running_stat<double>> losses;
-  for (const auto& folds :
-       compute_all(folder, start + "methods: {m: {fisher: {shrinkage: {grid: " + list + "}}}}")) {
+  const std::string grid = start + "methods: {m: {fisher: {shrinkage: {grid: " + list + "}}}}";
+  for (const auto& folds : compute_all(folder, grid)) {
     losses.emplace_back();
     for (const Result& fold : folds) losses.back()(fold.values[0]);
   }
