@@ -37,9 +37,17 @@ def survey(rows: int) -> pd.DataFrame:
     return frame.join(answers).assign(label=pd.Categorical(draw.choice(["low", "middle", "high"], rows)))
 
 
+def write_xlsx(path: Path) -> None:
+    survey(20_000).to_excel(path, index=False)
+
+
+def write_dta(path: Path) -> None:
+    survey(200_000).to_stata(path, write_index=False)
+
+
 def write_sav(path: Path) -> None:
     stata = path.with_suffix(".source.dta")
-    survey(200_000).to_stata(stata, write_index=False)
+    write_dta(stata)
     convert = "files <- commandArgs(TRUE); haven::write_sav(haven::read_dta(files[1]), files[2])"
     subprocess.run(["Rscript", "-e", convert, stata, path], check=True)
     stata.unlink()
@@ -56,14 +64,8 @@ def python_peer(reading: str) -> list[str]:
 
 
 FORMATS: dict[str, tuple[Callable[[Path], None], list[str]]] = {
-    "xlsx": (
-        lambda path: survey(20_000).to_excel(path, index=False),
-        python_peer("pandas.read_excel(sys.argv[1])"),
-    ),
-    "dta": (
-        lambda path: survey(200_000).to_stata(path, write_index=False),
-        python_peer("pandas.read_stata(sys.argv[1])"),
-    ),
+    "xlsx": (write_xlsx, python_peer("pandas.read_excel(sys.argv[1])")),
+    "dta": (write_dta, python_peer("pandas.read_stata(sys.argv[1])")),
     "sav": (write_sav, ["Rscript", "-e", "; ".join(HAVEN.strip().splitlines())]),
     "mat": (write_mat, python_peer("pandas.DataFrame(scipy.io.loadmat(sys.argv[1])['X'])")),
 }

@@ -29,9 +29,8 @@ def print_protocols(bench: Bench) -> None:
         for name, (roles, validation) in variants.items():
             dataset = {"path": str(rows), "labels": str(labels), **roles}
             config = bench.folder / "protocols.yaml"
-            config.write_text(
-                json.dumps({"datasets": {table: dataset}, "methods": {"m": "fisher"}, "validation": validation})
-            )
+            study = {"datasets": {table: dataset}, "methods": {"m": "fisher"}, "validation": validation}
+            config.write_text(json.dumps(study))
             seconds[name] = repeated(partial(time_run, bench.cleave, config), CLEAVE_RUNS).seconds
             print(f"{table + ' ' + name:<24}{seconds[name]:>9.3f}{seconds[name] / seconds['kfold']:>9.2f}x")
 
