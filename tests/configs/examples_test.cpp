@@ -1,3 +1,4 @@
+#include "support/interpreter.hpp"
 #include "support/scratch.hpp"
 
 #include <catch2/catch.hpp>
@@ -5,6 +6,7 @@
 namespace cleave::testing {
 
 TEST_CASE("every example config runs without a failure") {
+  INFO("Python methods run in " << chosen_python());
   std::size_t examples = 0;
   for (const auto& entry : std::filesystem::directory_iterator(source_path("configs"))) {
     if (entry.path().extension() != ".yaml") continue;

@@ -1,5 +1,5 @@
 #include "framework/runner/bench.hpp"
-#include "interpreter.hpp"
+#include "support/interpreter.hpp"
 
 #include <algorithm>
 #include <csignal>
