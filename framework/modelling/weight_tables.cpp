@@ -22,8 +22,10 @@ std::vector<Cell> fill_cells(const SavedModel& saved) {
   std::vector<Cell> cells;
   for (const tabular::ColumnUse& use : tabular::load_encoding(saved.encoding).uses) {
     const bool has_gaps = use.role == tabular::Role::number || use.role == tabular::Role::date;
-    for (std::size_t i = 0; i < use.features(); ++i)
-      cells.push_back(has_gaps ? Cell(saved.fill(cells.size())) : Cell());
+    for (std::size_t i = 0; i < use.features(); ++i) {
+      cells.emplace_back();
+      if (has_gaps) cells.back() = saved.fill(cells.size() - 1);
+    }
   }
   return cells;
 }
