@@ -118,9 +118,9 @@ TEST_CASE("a curve averages the folds that have both classes, and slants through
     predictions.scores.insert(predictions.scores.end(), {-score, score});
   // The first fold's rates are 0.5, 0.5, 1, 1, 1, and the second's lie on the diagonal.
   const std::vector<Outcomes> folds = outcomes_by_fold(predictions, 2, {});
-  CHECK_THAT(mean_roc(folds, 1, 4), Catch::Approx(std::vector{0.25, 0.375, 0.75, 0.875, 1.0}));
+  CHECK_THAT(mean_roc(folds, 1, 4), Catch::Matchers::Approx(std::vector{0.25, 0.375, 0.75, 0.875, 1.0}));
   // Its precisions are 1, 1, 2/3, for two positive rows, and the second's are 1/2, for one.
-  CHECK_THAT(mean_precision(folds, 1, 2), Catch::Approx(std::vector{2.5 / 3, 2.5 / 3, 11.0 / 18}));
+  CHECK_THAT(mean_precision(folds, 1, 2), Catch::Matchers::Approx(std::vector{2.5 / 3, 2.5 / 3, 11.0 / 18}));
 }
 
 TEST_CASE("calibration bins keep equal probabilities together, and count rows by their weights") {

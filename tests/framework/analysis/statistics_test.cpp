@@ -46,7 +46,8 @@ TEST_CASE("scores that are equal, or equal but for rounding, are no evidence") {
 }
 
 TEST_CASE("Holm's correction keeps the order and never exceeds 1") {
-  CHECK_THAT(holm(Numbers{0.04, 0.01, 0.03, 0.6, 0.7}), Catch::Approx(Numbers{0.12, 0.05, 0.12, 1, 1}));
+  CHECK_THAT(holm(Numbers{0.04, 0.01, 0.03, 0.6, 0.7}),
+             Catch::Matchers::Approx(Numbers{0.12, 0.05, 0.12, 1, 1}));
 }
 
 TEST_CASE("McNemar's test and Wilson's interval") {
@@ -96,8 +97,8 @@ TEST_CASE("Friedman's test corrects for ties and follows the metric's direction"
   const Friedman higher = friedman_test(scores, true);
   CHECK(higher.statistic == precisely(9.204545454545448));
   CHECK(higher.p == precisely(0.026691404617530005));
-  CHECK_THAT(higher.mean_ranks, Catch::Approx(Numbers{1.6, 1.9, 2.8, 3.7}));
-  CHECK_THAT(friedman_test(scores, false).mean_ranks, Catch::Approx(Numbers{3.4, 3.1, 2.2, 1.3}));
+  CHECK_THAT(higher.mean_ranks, Catch::Matchers::Approx(Numbers{1.6, 1.9, 2.8, 3.7}));
+  CHECK_THAT(friedman_test(scores, false).mean_ranks, Catch::Matchers::Approx(Numbers{3.4, 3.1, 2.2, 1.3}));
 }
 
 TEST_CASE("the critical difference is known for any number of methods") {
