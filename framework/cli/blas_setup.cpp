@@ -4,6 +4,8 @@
 
 #include <dlfcn.h>
 #include <sched.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -16,10 +18,27 @@ namespace {
 cpu_set_t given_cores;
 bool is_on_one_core = false;
 
+// Newer versions of OpenBLAS map a buffer as they load, and try for ever if a limit leaves no room for it.
+void require_room_to_load() {
+  constexpr std::size_t buffer_bytes = std::size_t{132} << 20U;
+  constexpr std::string_view refusal =
+      "cleave: the limit on address space leaves no room for OpenBLAS\n"
+      "  raise `ulimit -v` and `ulimit -d` to 400 MiB or more\n";
+  void* const room =
+      mmap(nullptr, buffer_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (room != MAP_FAILED) {  // NOLINT(performance-no-int-to-ptr)
+    munmap(room, buffer_bytes);
+    return;
+  }
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, refusal.data(), refusal.size());
+  _exit(2);
+}
+
 // As they load, OpenBLAS and OpenMP choose a thread for each core, and OpenBLAS starts them at once. Under a
 // memory limit those threads never end. This runs before any library does, where no variable can be added
 // yet, so the libraries are shown a single core instead.
 void before_libraries(int /*count*/, char** /*arguments*/, char** variables) {
+  require_room_to_load();
   static std::array<char, 18> one_thread{"OMP_NUM_THREADS=1"};  // OpenMP obeys it beyond the cores
   for (; *variables != nullptr; ++variables) {
     if (std::string_view(*variables).starts_with("OMP_NUM_THREADS=")) *variables = one_thread.data();

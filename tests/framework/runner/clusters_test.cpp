@@ -116,8 +116,11 @@ Words mpirun_words(const Words& ranks) {
   Words words{"env",        "ASAN_OPTIONS=detect_leaks=0", CLEAVE_MPIRUN, "--oversubscribe", "--host",
               "localhost:3"};
   if (geteuid() == 0) words.emplace_back("--allow-run-as-root");
-  words.insert(words.end(), {"--mca", "plm", "isolated", "--mca", "oob_tcp_if_include", "lo"});
-  words.insert(words.end(), {"--mca", "pml", "ob1", "--mca", "btl", "self,vader"});
+  // Open MPI 5 has neither of these settings, and starts local ranks without them.
+  static const bool is_version_4 = Contains(") 4.").match(Scratch().run({CLEAVE_MPIRUN, "--version"}).out);
+  if (is_version_4)
+    words.insert(words.end(), {"--mca", "plm", "isolated", "--mca", "oob_tcp_if_include", "lo"});
+  words.insert(words.end(), {"--mca", "pml", "ob1", "--mca", "btl", is_version_4 ? "self,vader" : "self,sm"});
   words.insert(words.end(), ranks.begin(), ranks.end());
   return words;
 }
