@@ -129,6 +129,13 @@ Words three_ranks(const std::string& database) {
   return mpirun_words({"-n", "3", cleave_program(), "run", "e.yaml", "--db", database, "--threads", "1"});
 }
 
+// Two ranks, each with its own arguments to `cleave run`. The colon that would say so crashes Open MPI 5.0.
+Words unlike_ranks(const std::string& first, const std::string& second) {
+  const std::string script =
+      R"(if [ "$OMPI_COMM_WORLD_RANK" = 0 ]; then exec "$0" run $1; else exec "$0" run $2; fi)";
+  return mpirun_words({"-n", "2", "sh", "-c", script, cleave_program(), first, second});
+}
+
 }  // namespace
 
 TEST_CASE("three ranks give one process's results, also after losing a rank") {
@@ -176,18 +183,16 @@ TEST_CASE("ranks with different shards or databases compute nothing") {
   const Bench bench("a: fisher");
   const auto [option, first, second] = GENERATE(table<std::string, std::string, std::string>(
       {{"--shard", "1/2", "2/2"}, {"--db", "results/1.db", "results/2.db"}}));
-  const Words ranks{"-n", "1", cleave_program(), "run", "e.yaml", option, first, ":",
-                    "-n", "1", cleave_program(), "run", "e.yaml", option, second};
-  CHECK_THAT(bench.expect(2, mpirun_words(ranks)).err, Contains("rank 1 was given") && Contains(second));
+  const Words ranks = unlike_ranks("e.yaml " + option + " " + first, "e.yaml " + option + " " + second);
+  CHECK_THAT(bench.expect(2, ranks).err, Contains("rank 1 was given") && Contains(second));
   CHECK_FALSE(std::filesystem::exists(bench / "results"));
 }
 
 TEST_CASE("ranks that disagree on the plan compute nothing") {
   const Bench bench("a: fisher");
   bench.write("other/e.yaml", bench.read("e.yaml") + "seed: 5");
-  const Words ranks{"-n", "1", cleave_program(), "run", "e.yaml",      ":",
-                    "-n", "1", cleave_program(), "run", "other/e.yaml"};
-  CHECK_THAT(bench.expect(2, mpirun_words(ranks)).err, Contains("has another plan than rank 0"));
+  const Words ranks = unlike_ranks("e.yaml", "other/e.yaml");
+  CHECK_THAT(bench.expect(2, ranks).err, Contains("has another plan than rank 0"));
   CHECK_FALSE(std::filesystem::exists(bench / "results"));
 }
 
