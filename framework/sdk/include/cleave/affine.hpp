@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cleave/sparse.hpp>
 #include <cleave/value.hpp>
 
 #include <armadillo>
@@ -40,6 +41,11 @@ class Affine {
   // Maps each column. An output depends only on its own direction and row, to the last bit.
   arma::mat apply(const arma::mat& rows) const;
   void apply(const double* rows, std::size_t count, double* out) const;  // in place too, if diagonal
+  // The same to rounding, in time that follows the cells listed, after one pass over the weights.
+  arma::mat apply(const SparseRows& rows) const;
+  // A diagonal map or a selection leaves the rows sparse.
+  bool keeps_sparse() const { return kind_ == Kind::diagonal || kind_ == Kind::selection; }
+  SparseRows apply_sparse(const SparseRows& rows) const;
 
   arma::mat map_scatter(const arma::mat& scatter) const;   // A S A'
   arma::mat pull_back(const arma::mat& directions) const;  // A' W: the same directions, in the inputs' terms

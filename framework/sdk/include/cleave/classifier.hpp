@@ -19,6 +19,7 @@ struct Shape {
   std::size_t classes = 0;
   std::vector<std::string> labels{};  // all of the dataset's classes
   bool weighted = false;              // a wrapper that weights rows sets this for the rest
+  std::size_t nonzeros = 0;           // of sparse rows, for a plugin that declares `sparse`; else 0
 };
 
 // Predicts training rows as if each had been left out of the fit.
@@ -51,6 +52,9 @@ class Classifier {
 
   // If true, cleave puts one_vs_rest before it whenever there are more classes.
   virtual bool two_classes_only() const { return false; }
+
+  // For a plugin that declares `probabilities`: false if these parameters leave it without them.
+  virtual bool gives_probabilities() const { return true; }
 
   // Called before anything is computed. Throws Infeasible if such data cannot meet the parameters.
   virtual void check(const Shape& /*shape*/) const {}

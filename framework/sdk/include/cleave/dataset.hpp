@@ -42,6 +42,8 @@ struct ColumnRules {
   std::vector<std::string> drop{};
   std::vector<std::string> keep{};
   std::vector<std::string> categorical{};
+  std::vector<std::string> text{};
+  std::size_t ngrams = 1;
   LetterCase letter_case = LetterCase::refuse;
   DateOrder date_order = DateOrder::detect;
   Duplicates duplicates = Duplicates::detect;

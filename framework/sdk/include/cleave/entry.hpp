@@ -7,7 +7,7 @@
 #include <cstdint>
 
 // Raised whenever a type in the SDK changes its layout or its virtual functions.
-#define CLEAVE_ABI_VERSION 2
+#define CLEAVE_ABI_VERSION 3
 
 #define CLEAVE_STRINGIFY_TOKENS(x) #x
 #define CLEAVE_STRINGIFY(x) CLEAVE_STRINGIFY_TOKENS(x)

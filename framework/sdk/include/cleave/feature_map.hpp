@@ -22,6 +22,9 @@ class FeatureMap {
   virtual std::size_t outputs() const = 0;
   // Maps `count` rows, which lie one after another, as do their images in `out`.
   virtual void apply(const double* rows, std::size_t count, double* out) const = 0;
+  // A map that takes sparse rows to sparse rows says so, and may then be given them.
+  virtual bool keeps_sparse() const { return false; }
+  virtual SparseRows apply_sparse(const SparseRows& rows) const;
 
   // A map with a "type" that the plugin registers with add_feature_map.
   virtual Value save() const = 0;
@@ -29,7 +32,7 @@ class FeatureMap {
   virtual std::vector<std::string> names(const std::vector<std::string>& input_names) const = 0;
   // For `cleave explain --format sql`: the outputs as formulas. By default it throws InputError.
   virtual std::vector<Expression> express(const std::vector<Expression>& inputs) const;
-  // Whether output j depends on input j alone, so that its weight is that feature's.
+  // Whether output j stands for input j, so that its weight is that feature's.
   virtual bool is_elementwise() const { return false; }
 
   // If the map does not depend on the training rows, a text that tells it from all others. Folds then

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cleave/hash.hpp>
+#include <cleave/sparse.hpp>
 #include <cleave/types.hpp>
 
 #include <cstddef>
@@ -45,10 +46,12 @@ class Matrix {
   Matrix();
   Matrix(std::size_t columns, std::vector<Part> parts);
   Matrix(std::size_t columns, std::vector<double> row_after_row);
+  explicit Matrix(SparseRows cells);
 
   std::size_t rows() const { return rows_; }
   std::size_t columns() const { return columns_; }
   const std::vector<Part>& parts() const { return parts_; }
+  const SparseRows* sparse() const { return sparse_ ? &*sparse_ : nullptr; }  // if so, there are no parts
 
   // Writes the given rows to `out`, one after another.
   void gather(std::span<const RowId> rows, double* out) const;
@@ -62,6 +65,7 @@ class Matrix {
   std::size_t rows_ = 0;
   std::size_t columns_ = 0;
   std::vector<Part> parts_;
+  std::optional<SparseRows> sparse_;
   std::shared_ptr<ScanCache> scan_;
 };
 

@@ -30,6 +30,8 @@ class Model {
 
   // A row of scores per class. With two classes one row will do: g, positive for the second class.
   virtual arma::mat scores(const arma::mat& rows) const = 0;
+  // The same for sparse rows. By default `scores` gets them in dense blocks.
+  virtual arma::mat sparse_scores(const SparseRows& rows) const;
 
   // The class of each column of scores, or no_class to reject it. By default the largest score wins, and
   // a tie goes to the earlier class.
@@ -92,6 +94,7 @@ class FollowingModel : public Model {
   const Model& inner() const { return *inner_; }
 
   arma::mat scores(const arma::mat& rows) const final { return rescore(inner_->scores(rows)); }
+  arma::mat sparse_scores(const SparseRows& rows) const final { return rescore(inner_->sparse_scores(rows)); }
   virtual arma::mat rescore(arma::mat inner_scores) const = 0;
 
   // If its g is slope * the inner g + intercept, with two classes. Shown weights then take that in.

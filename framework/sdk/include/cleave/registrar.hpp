@@ -54,6 +54,7 @@ struct Capabilities {
   // What its results depend on besides its library and these values, such as a script's content. It is asked
   // before the run, and throws InputError if the plugin cannot run here.
   std::function<std::string(const Value::Map& values)> identity{};
+  bool sparse = false;  // its time and memory follow the cells of sparse rows that are not 0
 };
 
 // What a plugin library is handed, to say what it holds.

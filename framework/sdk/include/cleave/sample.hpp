@@ -34,6 +34,7 @@ class Sample {
  public:
   // All the columns of `rows`, with classes called "1", "2" and so on.
   Sample(const arma::mat& rows, std::vector<ClassId> labels, std::uint64_t seed = 0);
+  Sample(SparseRows rows, std::vector<ClassId> labels, std::uint64_t seed = 0);
   Sample(std::shared_ptr<const detail::View> view, std::shared_ptr<const detail::FitContext> context);
 
   std::size_t size() const;     // the number of rows
@@ -66,6 +67,13 @@ class Sample {
   void for_each_block(const BlockFn& visit) const;  // in order, in blocks that fit in cache
   void gather(std::span<const std::uint32_t> positions, double* out) const;
   arma::mat rows() const;  // a d x N copy
+
+  // Whether the rows are held sparsely. All the above still work, but take time for every 0.
+  bool is_sparse() const;
+  // A row for each position. It is made on first use, also from rows that are not held so.
+  const SparseRows& sparse_rows() const;
+  // The features that count the words of the dataset's `text` columns, as far as maps keep them. Rising.
+  std::vector<std::uint32_t> word_features() const;
 
   // These never compute a scatter matrix, except where noted.
   const arma::vec& class_counts() const;  // N_k, the weight of each class

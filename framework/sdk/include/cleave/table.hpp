@@ -38,10 +38,11 @@ struct Table {
   std::vector<double> costs;    // of predicting j for class k, at k * classes + j; empty without `costs`
   // The features that stand for a text value, rising. A training set where one is all 0 does without it.
   std::vector<std::uint32_t> value_features;
-  std::size_t test_rows = 0;               // the last rows, which came from the dataset's `test` file
-  std::vector<std::uint32_t> row_numbers;  // each row's number in its own file; empty means 1, 2, 3...
-  Value encoding;                          // how columns became features, so that new rows are read alike
-  std::vector<std::string> notes;          // what was detected, filled in or left out
+  std::vector<std::uint32_t> word_features;  // those of them that count a word or a pair of words, rising
+  std::size_t test_rows = 0;                 // the last rows, which came from the dataset's `test` file
+  std::vector<std::uint32_t> row_numbers;    // each row's number in its own file; empty means 1, 2, 3...
+  Value encoding;                            // how columns became features, so that new rows are read alike
+  std::vector<std::string> notes;            // what was detected, filled in or left out
 
   std::size_t rows() const { return labels.size(); }
   // A class's place had there been no `positive`.

@@ -65,7 +65,7 @@ class TrainingSet {
   // A model of the sample as a model of all the data's features.
   ModelPtr lift(ModelPtr model) const;
 
-  // The most rows to ask for at once, so that they stay in cache.
+  // The most rows to ask the scores of at once, so that they stay in cache.
   std::size_t block_rows() const;
   // Any of the data's rows, with the sample's features, and their scores under a model of the sample.
   arma::mat gather(std::span<const RowId> rows) const;

@@ -93,6 +93,8 @@ struct BlockScan {
   bool whole = true;
   std::int32_t low = std::numeric_limits<std::int32_t>::max();
   std::int32_t high = std::numeric_limits<std::int32_t>::min();
+
+  bool has_small_integers() const { return whole && std::int64_t{high} - low <= 255; }
 };
 
 // Works on the bits, since the compiler may not reorder a reduction of doubles.
@@ -172,7 +174,28 @@ Matrix::Scan scan_matrix(const Matrix& matrix) {
     all.high = std::max(all.high, block.high);
   }
   scan.hash = hasher.digest();
-  scan.small_integers = all.whole && std::int64_t{all.high} - all.low <= 255;
+  scan.small_integers = all.has_small_integers();
+  return scan;
+}
+
+Matrix::Scan scan_sparse(const SparseRows& rows) {
+  const SparseRows::Cells& cells = rows.cells();
+  BlockScan all{.hash = {}, .first_infinite = {}, .low = 0, .high = 0};
+  scan_cells(cells.values, 0, all);
+  Matrix::Scan scan;
+  scan.hash = Hasher()
+                  .add(rows.columns())
+                  .add_array(cells.starts)
+                  .add_array(cells.columns)
+                  .add_array(cells.values)
+                  .add_array(rows.shift())
+                  .digest();
+  scan.missing = all.missing;
+  scan.small_integers = all.has_small_integers() && rows.shift().empty();
+  if (all.first_infinite) {
+    const auto next_row = std::ranges::upper_bound(cells.starts, *all.first_infinite) - cells.starts.begin();
+    scan.first_infinite = {static_cast<std::size_t>(next_row) - 1, cells.columns[*all.first_infinite]};
+  }
   return scan;
 }
 
@@ -204,7 +227,14 @@ Matrix::Matrix(std::size_t columns, std::vector<Part> parts)
 Matrix::Matrix(std::size_t columns, std::vector<double> row_after_row)
     : Matrix(columns, owning_parts(columns, std::move(row_after_row))) {}
 
+Matrix::Matrix(SparseRows cells)
+    : rows_(cells.rows()),
+      columns_(cells.columns()),
+      sparse_(std::move(cells)),
+      scan_(std::make_shared<ScanCache>()) {}
+
 void Matrix::gather(std::span<const RowId> rows, double* out) const {
+  if (sparse_) return sparse_->gather(rows, out);
   // A fold's rows are scattered, so the processor cannot guess which one comes next.
   constexpr std::size_t rows_ahead = 12;
   constexpr std::size_t cache_line = 64;
@@ -222,7 +252,7 @@ void Matrix::gather(std::span<const RowId> rows, double* out) const {
 }
 
 const Matrix::Scan& Matrix::scan() const {
-  return scan_->get([this] { return scan_matrix(*this); });
+  return scan_->get([this] { return sparse_ ? scan_sparse(*sparse_) : scan_matrix(*this); });
 }
 
 }  // namespace cleave

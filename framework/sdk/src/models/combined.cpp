@@ -78,6 +78,13 @@ arma::mat CombinedModel::scores(const arma::mat& rows) const {
   });
 }
 
+arma::mat CombinedModel::sparse_scores(const SparseRows& rows) const {
+  arma::mat values(parts_.size(), rows.rows());
+  for (std::size_t k = 0; k < parts_.size(); ++k)
+    values.row(k) = two_class_values(parts_[k]->sparse_scores(rows));
+  return inner()->scores(values);
+}
+
 std::optional<arma::mat> CombinedModel::known_scores(const Source& source,
                                                      std::span<const RowId> rows) const {
   arma::mat values(parts_.size(), rows.size());

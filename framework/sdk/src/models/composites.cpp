@@ -71,6 +71,11 @@ arma::mat MappedModel::scores(const arma::mat& rows) const {
   return folded().outputs() <= rows.n_rows ? score(rows) : score_in_blocks(rows, folded().outputs(), score);
 }
 
+arma::mat MappedModel::sparse_scores(const SparseRows& rows) const {
+  if (folded().keeps_sparse()) return tail_->sparse_scores(folded().apply_sparse(rows));
+  return tail_->scores(folded().apply(rows));
+}
+
 Expressed MappedModel::express(const Expressions& inputs) const {
   return tail_->express(mapped(folded(), inputs));
 }
@@ -90,6 +95,10 @@ arma::mat ExpandedModel::scores(const arma::mat& rows) const {
     map_->apply(block.memptr(), block.n_cols, expanded.memptr());
     return inner()->scores(expanded);
   });
+}
+
+arma::mat ExpandedModel::sparse_scores(const SparseRows& rows) const {
+  return map_->keeps_sparse() ? inner()->sparse_scores(map_->apply_sparse(rows)) : Stage::sparse_scores(rows);
 }
 
 Expressed ExpandedModel::express(const Expressions& inputs) const {

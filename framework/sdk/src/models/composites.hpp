@@ -54,6 +54,7 @@ class MappedModel : public Stage {
  public:
   MappedModel(Affine map, ModelPtr inner, bool is_projection);
   arma::mat scores(const arma::mat& rows) const override;
+  arma::mat sparse_scores(const SparseRows& rows) const override;
   Value save() const override;
   Expressed express(const std::vector<Expression>& inputs) const override;
 
@@ -77,6 +78,7 @@ class ExpandedModel : public Stage {
  public:
   ExpandedModel(FeatureMapPtr map, ModelPtr inner) : Stage(std::move(inner)), map_(std::move(map)) {}
   arma::mat scores(const arma::mat& rows) const override;
+  arma::mat sparse_scores(const SparseRows& rows) const override;
   Value save() const override;
   Expressed express(const std::vector<Expression>& inputs) const override;
   const FeatureMapPtr& map() const { return map_; }
@@ -91,6 +93,7 @@ class CombinedModel : public Stage {
   CombinedModel(std::vector<ModelPtr> parts, ModelPtr rule)
       : Stage(std::move(rule)), parts_(std::move(parts)) {}
   arma::mat scores(const arma::mat& rows) const override;
+  arma::mat sparse_scores(const SparseRows& rows) const override;
   std::optional<arma::mat> known_scores(const Source& source, std::span<const RowId> rows) const override;
   Value save() const override;
   Expressed express(const std::vector<Expression>& inputs) const override;
@@ -106,6 +109,7 @@ class SpanModel : public Stage {
   SpanModel(std::shared_ptr<const Basis> basis, ModelPtr inner)
       : Stage(std::move(inner)), basis_(std::move(basis)) {}
   arma::mat scores(const arma::mat& rows) const override { return lifted().scores(rows); }
+  arma::mat sparse_scores(const SparseRows& rows) const override { return lifted().sparse_scores(rows); }
   std::optional<arma::mat> known_scores(const Source& source, std::span<const RowId> rows) const override;
   Value save() const override { return lifted().save(); }
   Expressed express(const std::vector<Expression>& inputs) const override;

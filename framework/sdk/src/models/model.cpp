@@ -1,9 +1,12 @@
+#include "sample/source.hpp"
+
 #include <cleave/errors.hpp>
 #include <cleave/expression.hpp>
 #include <cleave/model.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <stdexcept>
 
 namespace cleave {
@@ -12,6 +15,23 @@ namespace {
 double above_rounding(double score) { return score + tie_tolerance * std::abs(score); }
 
 }  // namespace
+
+arma::mat Model::sparse_scores(const SparseRows& rows) const {
+  std::vector<RowId> all(rows.rows());
+  std::iota(all.begin(), all.end(), 0);
+  arma::mat result;
+  detail::visit_blocks(*detail::sparse_source(rows), all, detail::block_rows(rows.columns()),
+                       [&](const arma::mat& block, std::size_t first) {
+                         const arma::mat part = scores(block);
+                         if (first == 0) result.set_size(part.n_rows, all.size());
+                         result.cols(first, first + block.n_cols - 1) = part;
+                       });
+  return result;
+}
+
+SparseRows FeatureMap::apply_sparse(const SparseRows& /*rows*/) const {
+  throw std::invalid_argument("this feature map does not keep rows sparse");
+}
 
 std::vector<ClassId> Model::decide(const arma::mat& scores) const {
   std::vector<ClassId> classes(scores.n_cols);

@@ -14,7 +14,7 @@
 namespace cleave {
 namespace {
 
-using SparseRows = std::vector<std::vector<Affine::Term>>;
+using Terms = std::vector<std::vector<Affine::Term>>;
 
 void require_size(std::size_t found, std::size_t expected, const char* what) {
   if (found == expected) return;
@@ -29,7 +29,7 @@ void add_mapped_column(const arma::mat& matrix, const std::vector<Affine::Term>&
   }
 }
 
-arma::mat map_scatter_sparse(const SparseRows& outputs, const arma::mat& scatter) {
+arma::mat map_scatter_sparse(const Terms& outputs, const arma::mat& scatter) {
   arma::mat half(scatter.n_rows, outputs.size(), arma::fill::zeros);
   for (std::size_t i = 0; i < outputs.size(); ++i) add_mapped_column(scatter, outputs[i], 0, half.colptr(i));
   arma::inplace_trans(half);
@@ -105,7 +105,7 @@ Affine Affine::diagonal(arma::vec scale, arma::vec centre) {
   return map;
 }
 
-Affine Affine::sparse(std::size_t inputs, SparseRows outputs, arma::vec offset) {
+Affine Affine::sparse(std::size_t inputs, Terms outputs, arma::vec offset) {
   require_size(offset.n_elem, outputs.size(), "offsets");
   for (const std::vector<Term>& terms : outputs) {
     for (const Term& term : terms) {

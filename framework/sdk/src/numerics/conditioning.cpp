@@ -79,7 +79,7 @@ bool holds_in_own_rows(const Spread& spread, Suspicion& suspicion, double tolera
 bool holds_in_other_rows(const Spread& spread, const arma::vec& probe, double tolerance,
                          std::size_t table_rows) {
   const View& view = *Inside::view(spread.sample);
-  if (!(arma::abs(view.totals().centred_means.t() * probe).max() <= tolerance)) return false;
+  if (!(arma::abs(view.centred_means().t() * probe).max() <= tolerance)) return false;
   std::vector<bool> is_own(table_rows);
   for (const RowId row : view.rows_of_class(spread.of_class)) is_own[row] = true;
   std::vector<RowId> others;

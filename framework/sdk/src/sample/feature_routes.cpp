@@ -178,6 +178,22 @@ std::optional<Detour> commuted_detour(const View::Shared& form, const FeatureMap
   return Detour{shared_view(form, form.origin->expanded(map, true)), std::move(commuted->map)};
 }
 
+// A sparse source is mapped whole. For a small part of it, such as a pair of classes, the rest is left empty.
+SourcePtr source_to_map(const View& view) {
+  const SparseRows* table = view.source()->sparse();
+  if (table == nullptr || 2 * view.size() > table->rows()) return view.source();
+  std::vector<std::uint8_t> is_held(table->rows());
+  for (const RowId row : view.rows()) is_held[row] = 1;
+  SparseRows::Cells cells;
+  for (RowId id = 0; id < table->rows(); ++id) {
+    const SparseRows::Row row = (*table)[id];
+    for (std::size_t at = 0; at < row.size() && is_held[id] == 1; ++at)
+      cells.add(row.columns[at], row.values[at]);
+    cells.end_row();
+  }
+  return sparse_source({table->columns(), std::move(cells), {table->shift().begin(), table->shift().end()}});
+}
+
 }  // namespace
 
 ViewPtr detoured_view(SourcePtr source, const ViewPtr& like, DetourFn find_detour) {
@@ -185,15 +201,15 @@ ViewPtr detoured_view(SourcePtr source, const ViewPtr& like, DetourFn find_detou
 }
 
 ViewPtr mapped_view(const ViewPtr& parent, std::shared_ptr<const Affine> map) {
-  if (parent->reuse()) return std::make_shared<MappedView>(parent, std::move(map));
-  return std::make_shared<View>(mapped_source(parent->source(), std::move(map)), parent->classes(), false,
-                                rows_of(parent));
+  if (parent->shares_moments()) return std::make_shared<MappedView>(parent, std::move(map));
+  return plain_view(mapped_source(source_to_map(*parent), std::move(map)), parent->classes(), parent);
 }
 
 ViewPtr selected_view(const ViewPtr& parent, const std::vector<std::uint32_t>& columns, Dropped dropped) {
-  if (parent->reuse()) return std::make_shared<SelectedView>(parent, columns, dropped);
-  return std::make_shared<View>(selected_source(parent->source(), columns), parent->classes(), false,
-                                rows_of(parent));
+  if (parent->shares_moments()) return std::make_shared<SelectedView>(parent, columns, dropped);
+  // A training set's source also gives its test rows.
+  const SourcePtr source = dropped == Dropped::constant ? parent->source() : source_to_map(*parent);
+  return plain_view(selected_source(source, columns), parent->classes(), parent);
 }
 
 ViewPtr expanded_view(const ViewPtr& parent, const FeatureMapPtr& map) {
@@ -205,8 +221,7 @@ ViewPtr expanded_view(const ViewPtr& parent, const FeatureMapPtr& map) {
   if (form && map->outputs() <= std::min(parent->size(), max_matrix_side))
     return detoured_view(expanded_source(parent->source(), map), parent,
                          [form, map] { return commuted_detour(*form, map); });
-  return std::make_shared<View>(expanded_source(parent->source(), map), parent->classes(), parent->reuse(),
-                                rows_of(parent));
+  return plain_view(expanded_source(source_to_map(*parent), map), parent->classes(), parent);
 }
 
 }  // namespace cleave::detail

@@ -92,6 +92,22 @@ struct PresentMeans {
   arma::vec counts;
 };
 
+SourcePtr filled_sparse_source(const SparseRows& table, const RowSet& rows) {
+  SparseRows::Cells cells = table.cells();
+  std::vector<std::uint32_t> gapped;
+  for (std::size_t at = 0; at < cells.values.size(); ++at) {
+    if (std::isnan(cells.values[at])) gapped.push_back(cells.columns[at]);
+  }
+  std::ranges::sort(gapped);
+  gapped.erase(std::unique(gapped.begin(), gapped.end()), gapped.end());
+  const PresentMeans present(*sparse_source(table.select(gapped)), rows.rows(), rows.labelling());
+  for (std::size_t at = 0; at < cells.values.size(); ++at) {
+    if (std::isnan(cells.values[at]))
+      cells.values[at] = present.means[std::ranges::lower_bound(gapped, cells.columns[at]) - gapped.begin()];
+  }
+  return sparse_source({table.columns(), std::move(cells)});
+}
+
 // Null if a test row has dragged a centre so far from the training mean that the map would cancel digits.
 ViewPtr view_through_flags(const Origin& table, const RowSetPtr& rows, const Classes& classes) {
   const FlaggedGaps& gaps = table.gaps();
@@ -127,6 +143,8 @@ FlaggedGaps::FlaggedGaps(const Origin& table) {
 }
 
 ViewPtr filled_view(const Origin& table, const RowSetPtr& rows, const Classes& classes, bool reuse) {
+  if (const SparseRows* sparse = table.source()->sparse())
+    return listed_view(filled_sparse_source(*sparse, *rows), classes, reuse, rows->rows());
   const bool may_share = reuse && route_policy().flagged_rows_per_feature * table.source()->features() <=
                                       std::min(rows->size(), max_matrix_side);
   if (ViewPtr shared = may_share ? view_through_flags(table, rows, classes) : nullptr) return shared;

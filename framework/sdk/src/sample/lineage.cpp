@@ -15,8 +15,9 @@ Lineage Lineage::selected(const std::vector<std::uint32_t>& columns) const {
 
 Lineage Lineage::expanded(const FeatureMapPtr& map) const {
   const std::optional<std::string> identity = map->identity();
-  return {protocol, nullptr, [names = feature_names, map] { return map->names(names()); },
-          identity ? dependencies : nullptr, Hasher().add(features_key).add(identity.value_or("")).digest()};
+  return {protocol, map->is_elementwise() ? text_values : nullptr,
+          [names = feature_names, map] { return map->names(names()); }, identity ? dependencies : nullptr,
+          Hasher().add(features_key).add(identity.value_or("")).digest()};
 }
 
 Lineage Lineage::mixed(std::size_t outputs) const {

@@ -67,6 +67,42 @@ Summary summarize_chunk(const Source& source, std::span<const RowId> rows, const
   return summary;
 }
 
+// Welford's update over the listed cells, which leaves a constant exactly constant, and then the zeros at
+// once.
+void summarize_sparse_class(const SparseRows& table, std::span<const RowId> rows, const Labelling& labelling,
+                            std::size_t k, Summary& summary) {
+  double* means = summary.means.colptr(k);
+  double* squares = summary.squares.colptr(k);
+  std::vector<double> listed(table.columns());
+  double count = 0;
+  for (const RowId id : rows) {
+    const double weight = labelling.weight(id);
+    const SparseRows::Row row = table[id];
+    count += weight;
+    for (std::size_t at = 0; at < row.size(); ++at) {
+      const std::uint32_t j = row.columns[at];
+      const double deviation = row.values[at] - means[j];
+      means[j] += deviation * (weight / (listed[j] += weight));
+      squares[j] += weight * deviation * (row.values[at] - means[j]);
+    }
+  }
+  summary.counts[k] = count;
+  for (std::size_t j = 0; j < listed.size() && count > 0; ++j) {
+    const double share = listed[j] / count;
+    squares[j] += share * (count - listed[j]) * means[j] * means[j];
+    means[j] = share * means[j] + (table.shift().empty() ? 0 : table.shift()[j]);
+  }
+}
+
+Summary summarize_sparse(const SparseRows& table, std::span<const RowId> rows, const Labelling& labelling) {
+  std::vector<std::vector<RowId>> members(labelling.classes);
+  for (const RowId row : rows) members[labelling(row)].push_back(row);
+  Summary summary(table.columns(), labelling.classes);
+  parallel_for(members.size(),
+               [&](std::size_t k) { summarize_sparse_class(table, members[k], labelling, k, summary); });
+  return summary;
+}
+
 // Rows that stay in cache, but are enough to be worth a summary of their own.
 std::size_t summary_chunk(const Source& source, const Labelling& labelling) {
   return std::max(16 * labelling.classes, route_policy().summary_cells / (source.features() + 1));
@@ -100,6 +136,7 @@ void Summary::merge_class(std::size_t k, double count, const double* other_means
 }
 
 Summary summarize(const Source& source, std::span<const RowId> rows, const Labelling& labelling) {
+  if (const SparseRows* table = source.sparse()) return summarize_sparse(*table, rows, labelling);
   return reduce_rows(
       rows, summary_chunk(source, labelling),
       [&](std::span<const RowId> part) { return summarize_chunk(source, part, labelling); },

@@ -187,9 +187,10 @@ ViewPtr fold_view(std::shared_ptr<const Origin> origin, RowSetPtr rows, Classes 
 ViewPtr regrouped_view(const ViewPtr& parent, std::vector<ClassId> new_class) {
   Classes classes = regroup_classes(parent->classes(), new_class);
   const bool keeps_all = arma::accu(classes.tally.rows) == parent->size();
+  if (keeps_all && !parent->shares_moments()) return plain_view(parent->source(), std::move(classes), parent);
   View::RowsFn rows = keeps_all ? rows_of(parent) : rows_kept(parent, classes.labelling);
-  if (!parent->reuse())
-    return std::make_shared<View>(parent->source(), std::move(classes), false, std::move(rows));
+  if (!parent->shares_moments())
+    return std::make_shared<View>(parent->source(), std::move(classes), parent->reuse(), std::move(rows));
   return std::make_shared<RegroupedView>(parent, std::move(classes), std::move(rows), std::move(new_class));
 }
 
@@ -201,8 +202,7 @@ ViewPtr class_weighted_view(const ViewPtr& parent, const arma::vec& factors) {
     if (labelling.renumber(old) != no_class) labelling.factors[old] *= factors[labelling.renumber(old)];
   }
   classes.tally.weights %= factors;
-  if (!parent->reuse())
-    return std::make_shared<View>(parent->source(), std::move(classes), false, rows_of(parent));
+  if (!parent->shares_moments()) return plain_view(parent->source(), std::move(classes), parent);
   return std::make_shared<ClassWeightedView>(parent, std::move(classes), factors);
 }
 

@@ -20,8 +20,8 @@ detail::ViewPtr require_rows_in_each_class(detail::ViewPtr view) {
   return view;
 }
 
-detail::ViewPtr matrix_view(const arma::mat& columns, std::vector<ClassId> labels) {
-  if (labels.empty() || labels.size() != columns.n_cols || std::ranges::min(labels) < 0)
+detail::ViewPtr table_view(Matrix values, std::vector<ClassId> labels) {
+  if (labels.empty() || labels.size() != values.rows() || std::ranges::min(labels) < 0)
     throw std::invalid_argument("a sample needs a class, from 0, for each row");
   std::vector<std::string> names(std::ranges::max(labels) + std::size_t{1});
   for (std::size_t k = 0; k < names.size(); ++k) names[k] = std::to_string(k + 1);
@@ -29,14 +29,18 @@ detail::ViewPtr matrix_view(const arma::mat& columns, std::vector<ClassId> label
   classes.labelling = {.of_row = std::make_shared<const std::vector<ClassId>>(std::move(labels)),
                        .classes = names.size()};
   classes.dataset = std::make_shared<detail::DatasetClasses>(detail::DatasetClasses{std::move(names)});
-  std::vector<RowId> rows(columns.n_cols);
+  std::vector<RowId> rows(values.rows());
   std::iota(rows.begin(), rows.end(), 0);
-  Matrix values(columns.n_rows, std::vector<double>(columns.begin(), columns.end()));
   return require_rows_in_each_class(
       listed_view(detail::table_source(std::move(values)), std::move(classes), true, std::move(rows)));
 }
 
 using ContextPtr = std::shared_ptr<const detail::FitContext>;
+
+ContextPtr first_context(std::uint64_t seed, std::size_t features) {
+  return std::make_shared<detail::FitContext>(
+      detail::FitContext{.seed = seed, .lineage = {.feature_names = detail::numbered_names('x', features)}});
+}
 
 // For a view that the memo does not hold: its address could come to mean another view.
 ContextPtr unshared(const ContextPtr& context) {
@@ -69,9 +73,13 @@ void require_features(std::size_t found, std::size_t expected) {
 }  // namespace
 
 Sample::Sample(const arma::mat& rows, std::vector<ClassId> labels, std::uint64_t seed)
-    : view_(matrix_view(rows, std::move(labels))),
-      context_(std::make_shared<detail::FitContext>(detail::FitContext{
-          .seed = seed, .lineage = {.feature_names = detail::numbered_names('x', rows.n_rows)}})) {}
+    : view_(
+          table_view(Matrix(rows.n_rows, std::vector<double>(rows.begin(), rows.end())), std::move(labels))),
+      context_(first_context(seed, rows.n_rows)) {}
+
+Sample::Sample(SparseRows rows, std::vector<ClassId> labels, std::uint64_t seed)
+    : view_(table_view(Matrix(std::move(rows)), std::move(labels))),
+      context_(first_context(seed, view_->features())) {}
 
 Sample::Sample(std::shared_ptr<const detail::View> view, std::shared_ptr<const detail::FitContext> context)
     : view_(std::move(view)), context_(std::move(context)) {}
@@ -136,13 +144,21 @@ void Sample::gather(std::span<const std::uint32_t> positions, double* out) const
 
 arma::mat Sample::rows() const { return view_->source()->block(view_->rows()); }
 
+bool Sample::is_sparse() const { return view_->source()->sparse() != nullptr; }
+const SparseRows& Sample::sparse_rows() const { return view_->sparse_rows(); }
+
+std::vector<std::uint32_t> Sample::word_features() const {
+  const std::shared_ptr<const detail::TextValues>& values = context_->lineage.text_values;
+  return values ? values->words() : std::vector<std::uint32_t>();
+}
+
 const arma::vec& Sample::class_counts() const { return view_->counts(); }
 const arma::uvec& Sample::class_rows() const { return view_->classes().tally.rows; }
 const arma::mat& Sample::class_means() const { return view_->means(); }
 arma::vec Sample::mean() const { return view_->totals().mean; }
 arma::vec Sample::within_squares() const { return view_->within_squares(); }
 arma::vec Sample::total_squares() const { return view_->totals().squares; }
-arma::mat Sample::centred_means() const { return view_->totals().centred_means; }
+arma::mat Sample::centred_means() const { return view_->centred_means(); }
 const arma::mat& Sample::within_scatter() const { return view_->scatter(no_class); }
 
 const arma::mat& Sample::class_scatter(ClassId k) const {

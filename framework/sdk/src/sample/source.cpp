@@ -31,6 +31,19 @@ class TableSource : public Source {
   Matrix values_;
 };
 
+class SparseSource : public Source {
+ public:
+  explicit SparseSource(SparseRows rows) : Source(rows.columns()), rows_(std::move(rows)) {}
+  void gather(std::span<const RowId> rows, double* out) const override { rows_.gather(rows, out); }
+  const SparseRows* sparse() const override { return &rows_; }
+  arma::vec zero() const override {
+    return rows_.shift().empty() ? Source::zero() : arma::vec(rows_.shift().data(), features());
+  }
+
+ private:
+  SparseRows rows_;
+};
+
 class SelectedSource : public Source {
  public:
   SelectedSource(SourcePtr parent, std::vector<std::uint32_t> columns)
@@ -130,6 +143,15 @@ arma::mat Source::block(std::span<const RowId> rows) const {
   return out;
 }
 
+SparseRows Source::sparse_block(std::span<const RowId> rows) const {
+  if (const SparseRows* held = sparse()) return held->subset(rows);
+  SparseRows::Cells cells;
+  visit_blocks(*this, rows, block_rows(features()), [&](const arma::mat& block, std::size_t /*first*/) {
+    for (std::size_t i = 0; i < block.n_cols; ++i) cells.add_row({block.colptr(i), block.n_rows});
+  });
+  return {features(), std::move(cells)};
+}
+
 void Source::gather_columns(std::span<const RowId> rows, std::span<const std::uint32_t> columns,
                             double* out) const {
   visit_blocks(*this, rows, block_rows(features()), [&](const arma::mat& block, std::size_t /*first*/) {
@@ -139,19 +161,32 @@ void Source::gather_columns(std::span<const RowId> rows, std::span<const std::ui
   });
 }
 
-SourcePtr table_source(Matrix values) { return std::make_shared<TableSource>(std::move(values)); }
+SourcePtr table_source(Matrix values) {
+  if (const SparseRows* rows = values.sparse()) return sparse_source(*rows);
+  return std::make_shared<TableSource>(std::move(values));
+}
+
+SourcePtr sparse_source(SparseRows rows) { return std::make_shared<SparseSource>(std::move(rows)); }
 
 SourcePtr mapped_source(SourcePtr parent, std::shared_ptr<const Affine> map) {
+  if (const SparseRows* rows = parent->sparse()) {
+    if (map->keeps_sparse()) return sparse_source(map->apply_sparse(*rows));
+    const arma::mat mapped = map->apply(*rows);
+    return table_source(Matrix(mapped.n_rows, std::vector<double>(mapped.begin(), mapped.end())));
+  }
   if (map->kind() == Affine::Kind::diagonal)
     return std::make_shared<ScaledSource>(std::move(parent), std::move(map));
   return std::make_shared<TransformedSource<Affine>>(std::move(parent), std::move(map));
 }
 
 SourcePtr selected_source(SourcePtr parent, std::vector<std::uint32_t> columns) {
+  if (const SparseRows* rows = parent->sparse()) return sparse_source(rows->select(columns));
   return std::make_shared<SelectedSource>(std::move(parent), std::move(columns));
 }
 
 SourcePtr expanded_source(SourcePtr parent, FeatureMapPtr map) {
+  if (parent->sparse() != nullptr && map->keeps_sparse())
+    return sparse_source(map->apply_sparse(*parent->sparse()));
   return std::make_shared<TransformedSource<FeatureMap>>(std::move(parent), std::move(map));
 }
 

@@ -19,6 +19,8 @@ class Source {
 
   std::size_t features() const { return features_; }
   virtual void gather(std::span<const RowId> rows, double* out) const = 0;
+  // All the table's rows, if they are held sparsely.
+  virtual const SparseRows* sparse() const { return nullptr; }
   virtual bool has_small_integers() const { return false; }
   // Where the numbers were 0 before they were centred.
   virtual arma::vec zero() const { return arma::zeros(features_); }
@@ -27,6 +29,7 @@ class Source {
                               double* out) const;
 
   arma::mat block(std::span<const RowId> rows) const;
+  SparseRows sparse_block(std::span<const RowId> rows) const;
 
  private:
   std::size_t features_;
@@ -53,6 +56,8 @@ void visit_blocks(const Source& source, std::span<const RowId> rows, std::size_t
 }
 
 SourcePtr table_source(Matrix values);
+SourcePtr sparse_source(SparseRows rows);
+// A sparse parent is mapped at once, and a dense one as its rows are read.
 SourcePtr mapped_source(SourcePtr parent, std::shared_ptr<const Affine> map);
 SourcePtr selected_source(SourcePtr parent, std::vector<std::uint32_t> columns);
 SourcePtr expanded_source(SourcePtr parent, FeatureMapPtr map);

@@ -19,21 +19,23 @@ class ValueHolders {
   ValueHolders(SourcePtr table, std::vector<std::uint32_t> features, std::size_t rows)
       : table_(std::move(table)), features_(std::move(features)), rows_(rows) {}
 
-  std::span<const RowId> of(std::size_t value) const;
-  bool is_seen(std::size_t value, const RowSet& rows) const;
+  std::size_t table_rows() const { return rows_; }
+  const SparseRows& all() const;  // a row for each value, whose columns are its holders
 
  private:
   SourcePtr table_;
   std::vector<std::uint32_t> features_;
   std::size_t rows_;
-  Lazy<std::vector<std::vector<RowId>>> holders_;
+  Lazy<SparseRows> holders_;
 };
 
-// Which of a sample's features these are. It holds as long as maps only rescale or select.
+// Which of a sample's features these are. It holds as long as maps only select features or take each alone.
 class TextValues {
  public:
-  TextValues(SourcePtr table, const std::vector<std::uint32_t>& features, std::size_t rows);
+  TextValues(SourcePtr table, const std::vector<std::uint32_t>& features,
+             std::span<const std::uint32_t> words, std::size_t rows);
 
+  std::vector<std::uint32_t> words() const;
   std::shared_ptr<const TextValues> among(std::span<const std::uint32_t> selected) const;
   // The features that are left once the values that `rows` lack are gone; nothing if that is all or none.
   std::vector<std::uint32_t> kept_by(const RowSet& rows) const;
@@ -45,6 +47,7 @@ class TextValues {
 
   std::shared_ptr<const ValueHolders> holders_;
   std::vector<std::uint32_t> value_of_feature_;
+  std::vector<bool> is_word_;
 };
 
 }  // namespace cleave::detail

@@ -25,8 +25,8 @@ detail::Population table_population(const Table& table, bool reuse) {
   all.classes.dataset =
       std::make_shared<detail::DatasetClasses>(detail::DatasetClasses{table.classes, table.costs});
   if (!table.value_features.empty()) {
-    all.lineage.text_values =
-        std::make_shared<const detail::TextValues>(source, table.value_features, table.values.rows());
+    all.lineage.text_values = std::make_shared<const detail::TextValues>(
+        source, table.value_features, table.word_features, table.values.rows());
   }
   all.lineage.feature_names = detail::numbered_names('x', source->features());
   if (!table.feature_names.empty()) {
@@ -48,8 +48,9 @@ detail::ViewPtr training_view(const detail::Population& all, const detail::RowSe
   detail::Classes classes = all.classes;
   classes.tally = rows->tally();
   if (all.has_missing) return filled_view(*all.origin, rows, classes, all.reuse);
-  if (all.reuse) return fold_view(all.origin, rows, std::move(classes));
-  return listed_view(all.origin->source(), std::move(classes), false, rows->rows());
+  const detail::SourcePtr& source = all.origin->source();
+  if (all.reuse && source->sparse() == nullptr) return fold_view(all.origin, rows, std::move(classes));
+  return listed_view(source, std::move(classes), all.reuse, rows->rows());
 }
 
 std::optional<arma::mat> scores_by_position(const LeaveOneOut& form, const Sample& sample,
@@ -154,7 +155,11 @@ ModelPtr TrainingSet::lift(ModelPtr model) const {
   return mapped_model(Affine::selection(all_features_->features(), kept_features_), std::move(model));
 }
 
-std::size_t TrainingSet::block_rows() const { return detail::block_rows(all_features_->features()); }
+std::size_t TrainingSet::block_rows() const {
+  // Each block costs a pass over a model's weights.
+  constexpr std::size_t sparse_block_rows = 1U << 15U;
+  return sample_.is_sparse() ? sparse_block_rows : detail::block_rows(all_features_->features());
+}
 
 arma::mat TrainingSet::gather(std::span<const RowId> rows) const {
   return detail::Inside::view(sample_)->source()->block(rows);
@@ -163,6 +168,8 @@ arma::mat TrainingSet::gather(std::span<const RowId> rows) const {
 arma::mat TrainingSet::scores(const Model& model, std::span<const RowId> rows) const {
   if (std::optional<arma::mat> known = detail::known_scores(model, *all_features_, rows))
     return std::move(*known);
+  if (sample_.is_sparse())
+    return model.sparse_scores(detail::Inside::view(sample_)->source()->sparse_block(rows));
   return model.scores(gather(rows));
 }
 

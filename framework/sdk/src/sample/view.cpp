@@ -7,6 +7,23 @@
 #include <stdexcept>
 
 namespace cleave::detail {
+namespace {
+
+class PlainView : public View {
+ public:
+  PlainView(SourcePtr source, Classes classes, const ViewPtr& same_rows)
+      : View(std::move(source), std::move(classes), same_rows->reuse(), rows_of(same_rows)),
+        same_rows_(same_rows) {}
+
+  const SparseRows& sparse_rows() const override {
+    return source() == same_rows_->source() ? same_rows_->sparse_rows() : View::sparse_rows();
+  }
+
+ private:
+  ViewPtr same_rows_;
+};
+
+}  // namespace
 
 View::View(SourcePtr source, Classes classes, bool reuse, RowsFn rows)
     : source_(std::move(source)),
@@ -41,6 +58,10 @@ const arma::vec& View::weights() const {
                              [this](RowId row) { return classes_.labelling.weight(row); });
     return weights;
   });
+}
+
+const SparseRows& View::sparse_rows() const {
+  return sparse_rows_.get([this] { return source_->sparse_block(rows()); });
 }
 
 const Summary& View::summary() const {
@@ -79,20 +100,25 @@ arma::mat View::compute_root(ClassId k) const {
   return root;
 }
 
+Summary View::overall() const {
+  // The classes' means could take far more room than sparse rows.
+  if (source_->sparse() != nullptr) return summarize(*source_, rows(), classes_.labelling.as_one_class());
+  const arma::mat& class_means = means();
+  const arma::vec zero(features());
+  Summary all(features(), 1);
+  for (std::size_t k = 0; k < class_means.n_cols; ++k)
+    all.merge_class(0, counts()[k], class_means.colptr(k), zero.memptr());
+  all.squares += within_squares();
+  return all;
+}
+
 const View::Totals& View::totals() const {
   return totals_.get([this] {
-    const arma::mat& class_means = means();
-    const arma::vec zero(features());
-    Summary all(features(), 1);
-    for (std::size_t k = 0; k < class_means.n_cols; ++k)
-      all.merge_class(0, counts()[k], class_means.colptr(k), zero.memptr());
-    Totals totals{all.means, all.squares + within_squares(), class_means};
-    totals.centred_means.each_col() -= totals.mean;
+    const Summary all = overall();
+    Totals totals{all.means, all.squares};
     for (std::size_t j = 0; j < features(); ++j) {
       const double least_spread = 1e-12 * totals.mean[j];
-      if (!(totals.squares[j] <= least_spread * least_spread * all.counts[0])) continue;
-      totals.squares[j] = 0;
-      totals.centred_means.row(j).zeros();
+      if (totals.squares[j] <= least_spread * least_spread * all.counts[0]) totals.squares[j] = 0;
     }
     if (!totals.squares.is_finite())
       throw std::runtime_error("the features are too large: their squares overflow");
@@ -100,8 +126,15 @@ const View::Totals& View::totals() const {
   });
 }
 
+arma::mat View::centred_means() const {
+  const Totals& all = totals();
+  arma::mat centred = means().each_col() - all.mean;
+  centred.rows(arma::find(all.squares == 0)).zeros();
+  return centred;
+}
+
 arma::mat View::between_factor() const {
-  arma::mat factor = totals().centred_means;
+  arma::mat factor = centred_means();
   for (std::size_t k = 0; k < factor.n_cols; ++k) factor.col(k) *= std::sqrt(counts()[k]);
   return factor;
 }
@@ -120,6 +153,10 @@ const std::shared_ptr<const Gram>& View::own_gram() const {
 
 View::RowsFn rows_of(ViewPtr parent) {
   return [held = std::move(parent)]() -> const std::vector<RowId>& { return held->rows(); };
+}
+
+ViewPtr plain_view(SourcePtr source, Classes classes, const ViewPtr& same_rows) {
+  return std::make_shared<PlainView>(std::move(source), std::move(classes), same_rows);
 }
 
 ViewPtr listed_view(SourcePtr source, Classes classes, bool reuse, std::vector<RowId> rows) {

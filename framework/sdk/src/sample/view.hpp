@@ -44,6 +44,8 @@ class View {
   const SourcePtr& source() const { return source_; }
   const Classes& classes() const { return classes_; }
   bool reuse() const { return reuse_; }
+  // Sparse rows are read again sooner than dense moments are mapped or merged.
+  bool shares_moments() const { return reuse_ && source_->sparse() == nullptr; }
   std::size_t size() const { return size_; }
   const arma::vec& counts() const { return classes_.tally.weights; }
   double total_weight() const { return arma::accu(counts()); }
@@ -54,6 +56,7 @@ class View {
   std::vector<RowId> rows_of_class(ClassId k) const;  // all for no_class
   const std::vector<ClassId>& labels() const;
   const arma::vec& weights() const;
+  virtual const SparseRows& sparse_rows() const;
   virtual const arma::mat& means() const { return summary().means; }
   virtual const arma::mat& class_squares() const { return summary().squares; }
   virtual arma::vec within_squares() const { return arma::sum(class_squares(), 1); }
@@ -67,10 +70,10 @@ class View {
   // The moments of all the classes together.
   struct Totals {
     arma::vec mean;
-    arma::vec squares;        // exactly 0 for a constant feature
-    arma::mat centred_means;  // likewise
+    arma::vec squares;  // exactly 0 for a constant feature
   };
   const Totals& totals() const;
+  arma::mat centred_means() const;  // likewise
   arma::mat between_factor() const;
   virtual arma::mat total_scatter() const;
 
@@ -94,6 +97,8 @@ class View {
   virtual arma::mat compute_root(ClassId k) const;
 
  private:
+  Summary overall() const;
+
   SourcePtr source_;
   Classes classes_;
   bool reuse_;
@@ -101,6 +106,7 @@ class View {
   RowsFn rows_;
   Lazy<std::vector<ClassId>> labels_;
   Lazy<arma::vec> weights_;
+  Lazy<SparseRows> sparse_rows_;
   Lazy<Summary> summary_;
   Lazy<Totals> totals_;
   LazyMap<ClassId, arma::mat> scatters_;
@@ -110,6 +116,7 @@ class View {
 
 // Each takes a fast route if its parent allows reuse.
 ViewPtr listed_view(SourcePtr source, Classes classes, bool reuse, std::vector<RowId> rows);
+ViewPtr plain_view(SourcePtr source, Classes classes, const ViewPtr& same_rows);  // takes none
 ViewPtr fold_view(std::shared_ptr<const Origin> origin, RowSetPtr rows, Classes classes);
 ViewPtr mapped_view(const ViewPtr& parent, std::shared_ptr<const Affine> map);
 ViewPtr expanded_view(const ViewPtr& parent, const FeatureMapPtr& map);

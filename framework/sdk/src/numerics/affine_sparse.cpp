@@ -1,0 +1,78 @@
+// Affine maps of sparse rows. A centre becomes part of the rows' shift, so that their zeros stay unlisted.
+
+#include <cleave/affine.hpp>
+#include <cleave/parallel.hpp>
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <stdexcept>
+
+namespace cleave {
+namespace {
+
+// A cell and a large shift would cancel each other's digits once they are scaled, so the columns for which
+// is_far(j, shift) holds are centred cell by cell. Such a column is seldom 0.
+template <class IsFar>
+SparseRows centred_sparse(const SparseRows& rows, const arma::vec& centre, const IsFar& is_far) {
+  std::vector<double> shift(rows.shift().begin(), rows.shift().end());
+  shift.resize(rows.columns());
+  std::vector<std::uint32_t> far;
+  for (std::uint32_t j = 0; j < shift.size(); ++j) {
+    shift[j] -= centre[j];
+    if (shift[j] != 0 && is_far(j, std::abs(shift[j]))) far.push_back(j);
+  }
+  return rows.shifted(std::move(shift)).spelled_out(far);
+}
+
+SparseRows scaled_sparse(const SparseRows& rows, const double* scales) {
+  SparseRows::Cells cells = rows.cells();
+  for (std::size_t at = 0; at < cells.values.size(); ++at) cells.values[at] *= scales[cells.columns[at]];
+  std::vector<double> shift(rows.shift().begin(), rows.shift().end());
+  for (std::size_t j = 0; j < shift.size(); ++j) shift[j] *= scales[j];
+  return SparseRows(rows.columns(), std::move(cells)).shifted(std::move(shift));
+}
+
+void project_sparse(const SparseRows& uncentred, const Affine& map, std::size_t output, arma::mat& out) {
+  constexpr double largest_cancelled_term = 1024;
+  const double* weights = map.weights().colptr(output);
+  const SparseRows rows = centred_sparse(uncentred, map.centre(), [&](std::uint32_t j, double shift) {
+    return shift * std::abs(weights[j]) > largest_cancelled_term;
+  });
+  double constant = map.offset()[output];
+  for (std::size_t j = 0; j < rows.shift().size(); ++j) constant += weights[j] * rows.shift()[j];
+  for (std::size_t i = 0; i < rows.rows(); ++i) {
+    const SparseRows::Row row = rows[i];
+    double sum = 0;
+    for (std::size_t at = 0; at < row.size(); ++at) sum += weights[row.columns[at]] * row.values[at];
+    out.at(i, output) = sum + constant;
+  }
+}
+
+void require_inputs(const Affine& map, const SparseRows& rows) {
+  if (rows.columns() == map.inputs()) return;
+  throw std::invalid_argument(
+      fmt::format("an affine map needs {} features, but got {}", map.inputs(), rows.columns()));
+}
+
+}  // namespace
+
+arma::mat Affine::apply(const SparseRows& rows) const {
+  require_inputs(*this, rows);
+  if (kind_ != Kind::dense)
+    return dense(pull_back(arma::eye(outputs(), outputs())), centre_, offset_).apply(rows);
+  arma::mat out(rows.rows(), outputs(), arma::fill::none);
+  parallel_for(outputs(), [&](std::size_t output) { project_sparse(rows, *this, output, out); });
+  return out.t();
+}
+
+SparseRows Affine::apply_sparse(const SparseRows& rows) const {
+  require_inputs(*this, rows);
+  if (!keeps_sparse()) throw std::invalid_argument("only a diagonal map or a selection keeps rows sparse");
+  if (kind_ == Kind::selection) return rows.select(columns_);
+  // A standardised column whose mean is past 2 has cells in over four rows of five.
+  const auto is_far = [this](std::uint32_t j, double shift) { return shift * std::abs(weights_[j]) > 2; };
+  return scaled_sparse(centred_sparse(rows, centre_, is_far), weights_.memptr());
+}
+
+}  // namespace cleave
