@@ -26,6 +26,7 @@ std::vector<std::string> capability_facts(const Capabilities& capabilities) {
   if (capabilities.weights)
     facts.emplace_back(capabilities.depends_on_order ? "Takes row weights, though not exactly as copies."
                                                      : "Takes row weights.");
+  if (capabilities.sparse) facts.emplace_back("Keeps sparse rows sparse.");
   if (capabilities.validates) facts.emplace_back("Uses the inner folds of tuning.");
   if (!capabilities.savable) facts.emplace_back("Cannot be saved.");
   std::vector<std::string> reads;

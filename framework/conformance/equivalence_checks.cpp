@@ -89,13 +89,35 @@ void check_row_weights(const Subject& subject) {
   }
 }
 
+void check_sparse_rows(const Subject& subject) {
+  if (!subject.plugin().capabilities.sparse) throw Skipped("it does not declare them");
+  const ClassifierPtr classifier = as_chain(subject);
+  for (const std::size_t classes : {2, 3}) {
+    Problem problem = ordinary_problem(classes);
+    for (arma::mat* rows : {&problem.train, &problem.test}) rows->clean(1.5);
+    ModelPtr dense;
+    try {
+      dense = fitted(*classifier, problem, subject.registry);
+    } catch (const InputError&) {
+      throw Skipped("it refuses zeros");
+    }
+    problem.is_sparse = true;
+    const SparseRows test(problem.test.n_rows, std::span(problem.test.memptr(), problem.test.n_elem));
+    const arma::mat scores = fitted(*classifier, problem, subject.registry)->sparse_scores(test);
+    demand(agree(contrasts(checked_scores(*dense, problem)), contrasts(scores), 1e-3),
+           "sparse rows give other scores than the same rows in full");
+  }
+}
+
 }  // namespace
 
 std::vector<Check> equivalence_checks() {
-  return {{"shortcuts", "make the override give what fit gives, or remove it", check_shortcuts},
-          {"row weights",
-           "use total_weight(), class_counts() and weights(), or declare that the fit depends_on_order",
-           check_row_weights}};
+  return {
+      {"shortcuts", "make the override give what fit gives, or remove it", check_shortcuts},
+      {"row weights",
+       "use total_weight(), class_counts() and weights(), or declare that the fit depends_on_order",
+       check_row_weights},
+      {"sparse rows", "add SparseRows::shift() to each row, or do not declare `sparse`", check_sparse_rows}};
 }
 
 }  // namespace cleave::conformance

@@ -20,7 +20,8 @@ bool agree(const arma::mat& a, const arma::mat& b, double tolerance);
 // Scores relative to the first class's, since adding the same to all changes nothing.
 arma::mat contrasts(const arma::mat& scores);
 
-// That each shortcut gives what plain fits would, and that a weight is so many copies of a row.
+// That each shortcut gives what plain fits would, that a weight is so many copies of a row, and that sparse
+// rows are the same as dense ones.
 std::vector<Check> equivalence_checks();
 
 }  // namespace cleave::conformance

@@ -20,6 +20,7 @@ struct Problem {
   arma::mat train;
   std::vector<ClassId> labels;
   std::vector<double> weights;  // of the training rows, if they have any; sample() ignores them
+  bool is_sparse = false;       // how an experiment holds them; sample() ignores this too
   arma::mat test;               // equally many rows of each class
   std::vector<ClassId> test_labels;
 };

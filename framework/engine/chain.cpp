@@ -2,10 +2,40 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace cleave {
 namespace {
 
 using WrapperPtr = std::shared_ptr<const Wrapper>;
+
+// A wrapper, and what its plugin declares.
+class DeclaredWrapper : public Wrapper {
+ public:
+  explicit DeclaredWrapper(const Component& stage)
+      : own_(stage.create<Wrapper>()), keeps_sparse_(stage.plugin->capabilities.sparse) {}
+
+  ModelPtr fit(const Sample& sample, const Classifier& rest) const override {
+    return own_->fit(sample, rest);
+  }
+  Shape check(const Shape& shape) const override {
+    Shape next = own_->check(shape);
+    next.weighted = next.weighted || shape.weighted;  // a wrapper may build its shape anew
+    next.nonzeros = keeps_sparse_ ? std::min(next.nonzeros, next.rows * next.features) : 0;
+    return next;
+  }
+  std::size_t memory(const Shape& shape) const override { return own_->memory(shape); }
+  bool gives_probabilities(const Shape& shape, bool rest_does) const override {
+    return own_->gives_probabilities(shape, rest_does);
+  }
+  Value::List candidates(const std::string& parameter, const Sample& sample) const override {
+    return own_->candidates(parameter, sample);
+  }
+
+ private:
+  std::unique_ptr<const Wrapper> own_;
+  bool keeps_sparse_;
+};
 
 class Wrapped : public Classifier {
  public:
@@ -56,12 +86,12 @@ BuiltChain::BuiltChain(const Chain& chain, const Registry& registry)
     : last_(chain.back().create<Classifier>()) {
   for (const Component& stage : chain) {
     plugins_.push_back(stage.plugin);
-    if (&stage != &chain.back()) wrappers_.push_back(stage.create<Wrapper>());
+    if (&stage != &chain.back()) wrappers_.push_back(std::make_shared<DeclaredWrapper>(stage));
   }
   if (last_->two_classes_only()) {
     const Component added = default_components(registry, Default::For::many_classes, {}).front();
     plugins_.push_back(added.plugin);
-    for_many_classes_ = added.create<Wrapper>();
+    for_many_classes_ = std::make_shared<DeclaredWrapper>(added);
   }
   whole_ = ending_in(last_);
 }
@@ -81,9 +111,7 @@ BuiltChain::Outlook BuiltChain::check(const Shape& shape) const {
   std::vector<Shape> seen{shape};
   for (std::size_t stage = 0; stage < wrappers_.size(); ++stage) {
     check_weights(*plugins_[stage], seen.back());
-    Shape next = wrappers_[stage]->check(seen.back());
-    next.weighted = next.weighted || seen.back().weighted;  // a wrapper may build its shape anew
-    seen.push_back(std::move(next));
+    seen.push_back(wrappers_[stage]->check(seen.back()));
   }
   if (for_many_classes_ && seen.back().classes > 2) {
     used.push_back(for_many_classes_);
@@ -92,7 +120,7 @@ BuiltChain::Outlook BuiltChain::check(const Shape& shape) const {
   const Plugin& last = *plugins_[wrappers_.size()];
   check_weights(last, seen.back());
   last_->check(seen.back());
-  Outlook outlook{seen.back(), last.capabilities.probabilities};
+  Outlook outlook{seen.back(), last.capabilities.probabilities && last_->gives_probabilities()};
   for (std::size_t stage = used.size(); stage-- > 0;)
     outlook.probabilities = used[stage]->gives_probabilities(seen[stage], outlook.probabilities);
   return outlook;

@@ -144,7 +144,13 @@ void keep_details(Fit fit, const TrainingSet& training, std::size_t fold, Keep k
 }  // namespace
 
 Shape shape_of(const Table& table, std::size_t training_rows) {
-  return {training_rows, table.values.columns(), table.classes.size(), table.classes, !table.weights.empty()};
+  const SparseRows* sparse = table.values.sparse();
+  return {.rows = training_rows,
+          .features = table.values.columns(),
+          .classes = table.classes.size(),
+          .labels = table.classes,
+          .weighted = !table.weights.empty(),
+          .nonzeros = sparse != nullptr ? std::max<std::size_t>(sparse->nonzeros(), 1) : 0};
 }
 
 Fit PlainLearner::fit(const Training& training, Keep /*keep*/) const {

@@ -57,7 +57,10 @@ Hash data_hash(const Table& table) {
       .add(table.test_rows);
   hasher.add_array(table.groups.codes).add_array(table.folds.codes);
   hasher.add(table.untested_fold.value_or(no_part)).add_array(table.times).add_array(table.weights);
-  hasher.add_array(table.costs).add_array(table.value_features).add(table.in_series ? 1 : 0);
+  hasher.add_array(table.costs)
+      .add_array(table.value_features)
+      .add_array(table.word_features)
+      .add(table.in_series ? 1 : 0);
   hasher.add(static_cast<std::uint64_t>(table.positive_rank.value_or(no_class)));
   add_texts(hasher, table.classes);
   return hasher.digest();

@@ -17,7 +17,8 @@ namespace {
 // The numbers printed after each row's class.
 struct ShownColumns {
   std::vector<std::string> names;
-  std::function<arma::mat(const arma::mat& rows, const arma::mat& scores)> values;
+  std::function<arma::mat(const arma::mat&)> values;  // of the scores, or of the rows in full
+  bool needs_rows = false;
 };
 
 std::vector<std::string> prefixed_names(const std::string& prefix, std::vector<std::string> names) {
@@ -36,9 +37,10 @@ ShownColumns distance_columns(const SavedModel& saved, const Location& where) {
                      "use --show scores");
   return {planes->names.size() == 1 ? std::vector<std::string>{"distance"}
                                     : prefixed_names("distance_", planes->names),
-          [planes, lengths](const arma::mat& rows, const arma::mat&) {
+          [planes, lengths](const arma::mat& rows) {
             return arma::mat(planes->functions.apply(rows).each_col() / lengths);
-          }};
+          },
+          true};
 }
 
 ShownColumns projection_columns(const SavedModel& saved, const Location& where) {
@@ -46,8 +48,7 @@ ShownColumns projection_columns(const SavedModel& saved, const Location& where) 
   if (!projection)
     throw InputError(where, "the model has no projection",
                      "fit a chain with a stage that projects the features");
-  ShownColumns columns{
-      {}, [projection](const arma::mat& rows, const arma::mat&) { return projection->apply(rows); }};
+  ShownColumns columns{{}, projection->apply, true};
   const std::size_t components = projection->apply(saved.fill).n_rows;
   for (std::size_t k = 1; k <= components; ++k) columns.names.push_back("component_" + std::to_string(k));
   return columns;
@@ -62,14 +63,13 @@ ShownColumns shown_columns(const SavedModel& saved, Shown shown, const Location&
   if (shown == Shown::probabilities && !has_probabilities)
     throw InputError(where, "the model has no probabilities", "use --show scores");
   if (shown != Shown::scores && has_probabilities) {
-    return {prefixed_names("probability_", saved.classes),
-            [&model](const arma::mat&, const arma::mat& scores) {
+    return {prefixed_names("probability_", saved.classes), [&model](const arma::mat& scores) {
               return arma::mat(arma::exp(model.log_probabilities(scores)));
             }};
   }
   return {
       sample_scores.n_rows == 1 ? std::vector<std::string>{"score"} : prefixed_names("score_", saved.classes),
-      [](const arma::mat&, const arma::mat& scores) { return scores; }};
+      [](const arma::mat& scores) { return scores; }};
 }
 
 struct PredictedBlock {
@@ -79,16 +79,17 @@ struct PredictedBlock {
 };
 
 PredictedBlock predict_block(const NewRows& data, const ShownColumns& columns,
-                             const std::vector<std::string>& class_fields, std::size_t first) {
-  const arma::mat rows = data.saved.rows(data.table, first, std::min(first + data.block(), data.size()));
-  const arma::mat scores = data.saved.model->scores(rows);
+                             const std::vector<std::string>& class_fields, std::size_t first,
+                             std::size_t last) {
+  const arma::mat scores = data.saved.scores(data.table, first, last);
   if (!scores.is_finite()) {
     const auto row = static_cast<RowId>(first + arma::uvec(arma::find_nonfinite(scores))[0] / scores.n_rows);
     throw InputError({data.file}, fmt::format("row {} is too far out for the model: its score is not finite",
                                               data.table.row_number(row)));
   }
   const std::vector<ClassId> decided = data.saved.decide(scores);
-  const arma::mat values = columns.values(rows, scores);
+  const arma::mat values =
+      columns.values(columns.needs_rows ? data.saved.rows(data.table, first, last) : scores);
   PredictedBlock block;
   std::array<char, 32> number{};
   for (std::size_t i = 0; i < decided.size(); ++i) {
@@ -140,11 +141,13 @@ void print_predictions(const PredictRequest& request, const Registry& registry, 
   out << prediction_header(data, columns.names) << '\n';
   PredictedBlock total;
   constexpr std::size_t blocks_at_once = 64;
-  for (std::size_t first = 0; first < data.size() && out; first += blocks_at_once * data.block()) {
-    std::vector<PredictedBlock> blocks(
-        std::min(blocks_at_once, (data.size() - first + data.block() - 1) / data.block()));
+  // A block of sparse rows costs a pass over the model's weights.
+  const std::size_t step = data.table.values.sparse() != nullptr && !columns.needs_rows ? 4096 : data.block();
+  for (std::size_t first = 0; first < data.size() && out; first += blocks_at_once * step) {
+    std::vector<PredictedBlock> blocks(std::min(blocks_at_once, (data.size() - first + step - 1) / step));
     parallel_for(blocks.size(), [&](std::size_t i) {
-      blocks[i] = predict_block(data, columns, class_fields, first + i * data.block());
+      const std::size_t start = first + i * step;
+      blocks[i] = predict_block(data, columns, class_fields, start, std::min(start + step, data.size()));
     });
     require_unchanged_files();
     for (const PredictedBlock& block : blocks) {

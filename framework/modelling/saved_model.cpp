@@ -73,6 +73,15 @@ SavedModel model_of(const Value& saved, const Loader& loader) {
   return model;
 }
 
+std::vector<RowId> rows_between(const SavedModel& saved, const Table& table, std::size_t first,
+                                std::size_t last) {
+  if (table.values.columns() != saved.features.size())
+    throw InputError("the model's encoding does not match its features");
+  std::vector<RowId> ids(last - first);
+  std::iota(ids.begin(), ids.end(), static_cast<RowId>(first));
+  return ids;
+}
+
 }  // namespace
 
 std::string SavedModel::to_json() const {
@@ -123,15 +132,22 @@ SavedModel SavedModel::read(const std::filesystem::path& path, const Registry& r
 }
 
 arma::mat SavedModel::rows(const Table& table, std::size_t first, std::size_t last) const {
-  if (table.values.columns() != features.size())
-    throw InputError("the model's encoding does not match its features");
-  std::vector<RowId> ids(last - first);
-  std::iota(ids.begin(), ids.end(), static_cast<RowId>(first));
+  const std::vector<RowId> ids = rows_between(*this, table, first, last);
   arma::mat block(features.size(), ids.size(), arma::fill::none);
   table.values.gather(ids, block.memptr());
   for (const arma::uword cell : arma::uvec(arma::find_nonfinite(block)))
     block[cell] = fill[cell % block.n_rows];
   return block;
+}
+
+arma::mat SavedModel::scores(const Table& table, std::size_t first, std::size_t last) const {
+  const SparseRows* sparse = table.values.sparse();
+  if (sparse == nullptr) return model->scores(rows(table, first, last));
+  SparseRows::Cells cells = sparse->subset(rows_between(*this, table, first, last)).cells();
+  for (std::size_t at = 0; at < cells.values.size(); ++at) {
+    if (!std::isfinite(cells.values[at])) cells.values[at] = fill[cells.columns[at]];
+  }
+  return model->sparse_scores({features.size(), std::move(cells)});
 }
 
 std::vector<ClassId> SavedModel::decide(const arma::mat& scores) const {

@@ -41,6 +41,7 @@ struct SavedModel {
 
   // The table's rows [first, last), with their gaps filled.
   arma::mat rows(const Table& table, std::size_t first, std::size_t last) const;
+  arma::mat scores(const Table& table, std::size_t first, std::size_t last) const;  // sparse rows stay so
   // The classes that `scores` choose. Throws if they are not finite.
   std::vector<ClassId> decide(const arma::mat& scores) const;
 };

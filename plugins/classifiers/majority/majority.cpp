@@ -17,5 +17,5 @@ struct Majority : cleave::Classifier {
 
 CLEAVE_PLUGIN(registry) {
   registry.add<Majority>("majority", "The baseline: always the most frequent class",
-                         {.probabilities = true, .weights = true});
+                         {.probabilities = true, .weights = true, .sparse = true});
 }

@@ -103,5 +103,5 @@ class ShrunkenCentroids : public Classifier {
 CLEAVE_PLUGIN(registry) {
   registry.add<cleave::centroids::ShrunkenCentroids>(
       "shrunken_centroids", "The nearest class mean, shrunk until few features are left",
-      {.probabilities = true, .weights = true});
+      {.probabilities = true, .weights = true, .sparse = true});
 }

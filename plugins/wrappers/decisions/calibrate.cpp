@@ -157,7 +157,7 @@ class Calibrate : public Wrapper {
 void add_calibrate(Registrar& registry) {
   registry.add<Calibrate>(
       "calibrate", "Turns scores into probabilities, learned on inner folds",
-      {.probabilities = true, .weights = true, .depends_on_order = true, .validates = true});
+      {.probabilities = true, .weights = true, .depends_on_order = true, .validates = true, .sparse = true});
 }
 
 }  // namespace cleave::decisions

@@ -47,7 +47,7 @@ class ClassWeights : public Wrapper {
 
 void add_class_weights(Registrar& registry) {
   registry.add<ClassWeights>("class_weights", "Makes the rows of rare or important classes count more",
-                             {.weights = true});
+                             {.weights = true, .sparse = true});
 }
 
 }  // namespace cleave::decisions

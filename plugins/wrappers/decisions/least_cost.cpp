@@ -28,7 +28,7 @@ struct LeastCost : Wrapper {
 void add_least_cost(Registrar& registry) {
   registry.add<LeastCost>("least_cost",
                           "Predicts the class with the least expected cost, by the dataset's costs",
-                          {.weights = true});
+                          {.weights = true, .sparse = true});
 }
 
 }  // namespace cleave::decisions

@@ -141,7 +141,7 @@ class Threshold : public Wrapper {
 
 void add_threshold(Registrar& registry) {
   registry.add<Threshold>("threshold", "Chooses the cut between two classes on inner folds",
-                          {.weights = true, .depends_on_order = true, .validates = true});
+                          {.weights = true, .depends_on_order = true, .validates = true, .sparse = true});
 }
 
 }  // namespace cleave::decisions

@@ -4,6 +4,7 @@
 #include <cleave/errors.hpp>
 #include <cleave/expression.hpp>
 #include <cleave/parallel.hpp>
+#include <cleave/sparse_algebra.hpp>
 
 #include <fmt/core.h>
 
@@ -58,11 +59,25 @@ class Logarithms : public FeatureMap {
     const std::size_t size = inputs();
     for (std::size_t i = 0; i < count; ++i, rows += size, out += size) {
       if (logs_of_normal_row(rows, offset_, size, out)) continue;
-      for (std::size_t j = 0; j < size; ++j) {
-        if (rows[j] + offset_ <= 0) refuse(j, rows[j]);
-        out[j] = std::log(rows[j] + offset_);
-      }
+      for (std::size_t j = 0; j < size; ++j) out[j] = logarithm(j, rows[j]);
     }
+  }
+
+  // The cells that are not listed all have one image, which becomes the shift.
+  bool keeps_sparse() const override { return true; }
+  SparseRows apply_sparse(const SparseRows& rows) const override {
+    const auto unlisted = [&](std::size_t j) { return rows.shift().empty() ? 0 : rows.shift()[j]; };
+    std::vector<double> shift(inputs());
+    SparseRows::Cells cells = rows.cells();
+    std::vector<std::uint32_t> listed(inputs());
+    for (const std::uint32_t j : cells.columns) ++listed[j];
+    for (std::size_t j = 0; j < shift.size(); ++j)
+      shift[j] = listed[j] < rows.rows() ? logarithm(j, unlisted(j)) : 0;
+    for (std::size_t at = 0; at < cells.values.size(); ++at) {
+      const std::uint32_t j = cells.columns[at];
+      cells.values[at] = logarithm(j, cells.values[at] + unlisted(j)) - shift[j];
+    }
+    return SparseRows(inputs(), std::move(cells)).shifted(std::move(shift));
   }
 
   Expressions express(const Expressions& inputs) const override {
@@ -86,7 +101,8 @@ class Logarithms : public FeatureMap {
   }
 
  private:
-  [[noreturn]] void refuse(std::size_t column, double value) const {
+  double logarithm(std::size_t column, double value) const {
+    if (!(value + offset_ <= 0)) return std::log(value + offset_);
     throw InputError(
         fmt::format("log needs values above {}, but it gets {} in column '{}'; raise its `offset`, "
                     "and put it before any stage that centres the features",
@@ -108,6 +124,9 @@ class Log : public Wrapper {
                                                [&] { return Logarithms(sample.feature_names(), offset_); });
     return expanded_model(map, rest.fit(sample.expanded(map)));
   }
+  std::size_t memory(const Shape& shape) const override {
+    return shape.features * (2 * sizeof(std::string) + sizeof(double)) + 2 * sparse_bytes(shape);
+  }
 
  private:
   double offset_;
@@ -116,7 +135,7 @@ class Log : public Wrapper {
 }  // namespace
 
 void add_log(Registrar& registry) {
-  registry.add<Log>("log", "The natural logarithm of each feature", {.weights = true});
+  registry.add<Log>("log", "The natural logarithm of each feature", {.weights = true, .sparse = true});
   registry.add_feature_map<Logarithms>("log");
 }
 

@@ -2,6 +2,7 @@
 
 #include <cleave/classifier.hpp>
 #include <cleave/errors.hpp>
+#include <cleave/sparse_algebra.hpp>
 
 #include <fmt/core.h>
 
@@ -22,6 +23,10 @@ constexpr std::size_t components_solved_together = 8;
 // S_t r, in one pass over the rows.
 arma::vec scatter_times(const Sample& sample, const arma::vec& direction) {
   const arma::vec mean = sample.mean();
+  if (sample.is_sparse()) {
+    const SparseRows rows = centred(sample.sparse_rows(), mean);
+    return combine_rows(rows, sample.weights() % Affine::dense(direction).apply(rows).t());
+  }
   arma::vec product(sample.features());
   arma::vec row(sample.features());
   sample.for_each_block([&](const arma::mat& rows, std::size_t first) {
@@ -111,12 +116,14 @@ class PartialLeastSquares : public Wrapper {
     require_room(shape.rows, shape.features);
     Shape projected = shape;
     projected.features = components_;
+    projected.nonzeros = 0;
     return projected;
   }
   std::size_t memory(const Shape& shape) const override {
     const std::size_t columns = 6 * (components_ + components_solved_together) + 4 * shape.classes;
     const bool forms_matrix = shape.features <= shape.rows || shape.rows <= largest_worthwhile_matrix;
-    return (forms_matrix ? 4 * scatter_bytes(shape) : 0) + columns * shape.features * sizeof(double);
+    return (forms_matrix ? 4 * scatter_bytes(shape) : 0) + columns * shape.features * sizeof(double) +
+           2 * sparse_bytes(shape);
   }
 
   Value::List candidates(const std::string& /*parameter*/, const Sample& sample) const override {
@@ -162,7 +169,7 @@ class PartialLeastSquares : public Wrapper {
 
 void add_pls(Registrar& registry) {
   registry.add<PartialLeastSquares>("pls", "Projects on the partial least squares scores, as in PLS-DA",
-                                    {.weights = true});
+                                    {.weights = true, .sparse = true});
 }
 
 }  // namespace cleave::features

@@ -1,6 +1,7 @@
 #include "wrappers.hpp"
 
 #include <cleave/classifier.hpp>
+#include <cleave/sparse_algebra.hpp>
 
 #include <algorithm>
 #include <array>
@@ -23,7 +24,9 @@ double coarsened(double ratio) {
 // classes, and -1 if it is constant.
 arma::vec spread_ratios(const Sample& sample) {
   constexpr double negligible = 1e-20;
-  const arma::vec between = arma::sum(arma::square(sample.between_factor()), 1);
+  const arma::mat factor = sample.between_factor();
+  arma::vec between(sample.features());
+  for (std::size_t k = 0; k < factor.n_cols; ++k) between += arma::square(factor.col(k));
   const arma::vec within = sample.within_squares();
   arma::vec ratios = sample.total_squares();
   for (std::size_t j = 0; j < ratios.n_elem; ++j) {
@@ -66,7 +69,7 @@ class Select : public Wrapper {
     return kept;
   }
   std::size_t memory(const Shape& shape) const override {
-    return (2 * shape.classes + 6) * shape.features * sizeof(double);
+    return (3 * shape.classes + 8) * shape.features * sizeof(double) + sparse_bytes(shape);
   }
 
   Value::List candidates(const std::string& /*parameter*/, const Sample& sample) const override {
@@ -94,7 +97,7 @@ class Select : public Wrapper {
 
 void add_select(Registrar& registry) {
   registry.add<Select>("select", "Keeps the features that best part the classes, each taken alone",
-                       {.weights = true});
+                       {.weights = true, .sparse = true});
 }
 
 }  // namespace cleave::features

@@ -9,5 +9,6 @@ namespace cleave::features {
 void add_select(Registrar& registry);
 void add_pls(Registrar& registry);
 void add_log(Registrar& registry);
+void add_tfidf(Registrar& registry);
 
 }  // namespace cleave::features

@@ -73,10 +73,11 @@ class OneVsOne : public Wrapper {
 
 CLEAVE_PLUGIN(registry) {
   using namespace cleave::multiclass;
-  registry.add<OneVsRest>("one_vs_rest", "One function for each class against all the others",
-                          {.weights = true, .defaults = {{cleave::Default::For::many_classes}}});
+  registry.add<OneVsRest>(
+      "one_vs_rest", "One function for each class against all the others",
+      {.weights = true, .defaults = {{cleave::Default::For::many_classes}}, .sparse = true});
   registry.add<OneVsOne>("one_vs_one", "One function for each pair of classes, and a vote",
-                         {.weights = true});
+                         {.weights = true, .sparse = true});
   registry.add_model<RestRule>("one_vs_rest");
   registry.add_model<PairRule>("one_vs_one");
 }

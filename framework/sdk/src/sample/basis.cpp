@@ -6,6 +6,7 @@
 
 #include <cleave/random.hpp>
 #include <cleave/routes.hpp>
+#include <cleave/sparse_algebra.hpp>
 
 #include <stdexcept>
 
@@ -57,6 +58,18 @@ class TriangularView : public View {
  private:
   std::shared_ptr<const PivotedFactor> factor_;
 };
+
+arma::mat combine_centred(const Source& source, std::span<const RowId> rows, const arma::vec& centre,
+                          const arma::mat& weights) {
+  if (source.sparse() != nullptr) return combine_rows(centred(source.sparse_block(rows), centre), weights);
+  arma::mat sum(source.features(), weights.n_cols, arma::fill::zeros);
+  const std::size_t step = weights.n_cols < 8 ? 4 : block_rows(source.features());
+  visit_blocks(source, rows, step, [&](arma::mat& block, std::size_t first) {
+    subtract_centre(block.memptr(), centre.memptr(), block.n_rows, block.n_cols, block.memptr());
+    sum += block * arma::mat(weights.rows(first, first + block.n_cols - 1));
+  });
+  return sum;
+}
 
 // With the products pivoted as L L', the rows of L are the coordinates, and Q = X1 L1'^-1, where X1 holds
 // the centred pivot rows and L1 is their square of L.
@@ -113,14 +126,8 @@ class GramBasis : public Basis {
  private:
   // The first centred rows, in pivot order, times `weights`.
   arma::mat combine_rows(const arma::mat& weights) const {
-    const Source& source = *rows().source();
-    const std::span<const RowId> used = std::span(pivoted_).first(weights.n_rows);
-    arma::mat sum(source.features(), weights.n_cols, arma::fill::zeros);
-    const std::size_t step = weights.n_cols < 8 ? 4 : block_rows(source.features());
-    visit_blocks(source, used, step, [&](arma::mat& block, std::size_t first) {
-      subtract_centre(block.memptr(), mean().memptr(), block.n_rows, block.n_cols, block.memptr());
-      sum += block * arma::mat(weights.rows(first, first + block.n_cols - 1));
-    });
+    arma::mat sum =
+        combine_centred(*rows().source(), std::span(pivoted_).first(weights.n_rows), mean(), weights);
     sum.rows(arma::find(rows().totals().squares == 0)).zeros();
     return sum;
   }

@@ -7,6 +7,7 @@
 #include <cleave/errors.hpp>
 #include <cleave/parallel.hpp>
 #include <cleave/routes.hpp>
+#include <cleave/sparse_algebra.hpp>
 
 #include <fmt/core.h>
 
@@ -43,7 +44,9 @@ arma::mat sliced_products(const arma::mat& a, const arma::mat& b) {
 void require_matrix_side(std::size_t side, const char* what) {
   if (side <= max_matrix_side) return;
   throw Infeasible(
-      fmt::format("{} {} need a larger matrix than the limit of {} a side", side, what, max_matrix_side));
+      fmt::format("{} {} need a larger matrix than the limit of {} a side; put a stage that keeps fewer "
+                  "features, such as select, in front",
+                  side, what, max_matrix_side));
 }
 
 Gram::Gram(SourcePtr source, std::vector<RowId> rows) : source_(std::move(source)), rows_(std::move(rows)) {
@@ -55,6 +58,11 @@ Gram::Gram(SourcePtr source, std::vector<RowId> rows) : source_(std::move(source
   std::vector<RowId> few;
   for (std::size_t i = 0; i < rows_.size(); i += rows_.size() / 8 + 1) few.push_back(rows_[i]);
   centre_ = summarize(*source_, few, {}).means;
+  if (source_->sparse() != nullptr) {
+    note_route(Route::sparse_rows);
+    products_ = cell_products(centred(source_->sparse_block(rows_), centre_));
+    return;
+  }
 
   const std::size_t most = std::clamp<std::size_t>(gram_block_cells / source_->features(), 1, 1024);
   const std::size_t blocks = (rows_.size() + most - 1) / most;

@@ -34,11 +34,16 @@ void visit_residuals(const Source& source, std::span<const RowId> rows, const La
   });
 }
 
+void add_residual_products(arma::mat& lower, const Source& source, std::span<const RowId> rows,
+                           const Labelling& labelling, const arma::mat& centres) {
+  visit_residuals(source, rows, labelling, centres,
+                  [&](const arma::mat& block) { add_outer_products(lower, block.memptr(), block.n_cols); });
+}
+
 arma::mat scatter_chunk(const Source& source, std::span<const RowId> rows, const Labelling& labelling,
                         const arma::mat& centres) {
   arma::mat scatter(source.features(), source.features(), arma::fill::zeros);
-  visit_residuals(source, rows, labelling, centres,
-                  [&](const arma::mat& block) { add_outer_products(scatter, block.memptr(), block.n_cols); });
+  add_residual_products(scatter, source, rows, labelling, centres);
   return scatter;
 }
 
@@ -97,41 +102,60 @@ std::vector<RowId> runs_for_floats(const Source& source, std::span<const RowId> 
 }
 
 // Whether so few cells are not 0, as with text of many values, that it pays to multiply only those.
-bool is_mostly_zero(const arma::mat& block) {
-  const auto others = std::count_if(block.begin(), block.end(), [](double cell) { return cell != 0; });
-  return static_cast<double>(others) <= route_policy().sparse_share * static_cast<double>(block.n_elem);
+bool is_mostly_zero(const SparseRows& rows) {
+  return static_cast<double>(rows.nonzeros()) <=
+         route_policy().sparse_share * static_cast<double>(rows.rows() * rows.columns());
 }
 
-arma::mat sparse_scatter_chunk(const Source& source, std::span<const RowId> rows, const Labelling& labelling,
-                               const arma::mat& centres) {
+arma::vec unlisted_value(const Source& source) {
+  return source.sparse() != nullptr ? source.zero() : arma::vec(source.features());
+}
+
+void add_cell_products(arma::mat& lower, const SparseRows::Row& row, double weight) {
+  for (std::size_t b = 0; b < row.size(); ++b) {
+    double* column = lower.colptr(row.columns[b]);
+    const double factor = weight * row.values[b];
+    for (std::size_t a = b; a < row.size(); ++a) column[row.columns[a]] += factor * row.values[a];
+  }
+}
+
+arma::mat sparse_scatter(const Source& source, std::span<const RowId> rows, const Labelling& labelling,
+                         const arma::mat& centres) {
+  constexpr std::size_t step = 4 * product_rows;
+  std::vector<std::vector<RowId>> members(labelling.classes);
+  for (const RowId row : rows) members[labelling(row)].push_back(row);
   arma::mat scatter(source.features(), source.features(), arma::fill::zeros);
-  std::vector<std::size_t> held;
-  visit_residuals(source, rows, labelling, centres, [&](const arma::mat& block) {
-    if (!is_mostly_zero(block)) return add_outer_products(scatter, block.memptr(), block.n_cols);
-    for (std::size_t i = 0; i < block.n_cols; ++i) {
-      const double* row = block.colptr(i);
-      held.clear();
-      for (std::size_t j = 0; j < block.n_rows; ++j) {
-        if (row[j] != 0) held.push_back(j);
+  for (std::size_t k = 0; k < members.size(); ++k) {
+    const auto shift = arma::conv_to<std::vector<double>>::from(unlisted_value(source) - centres.col(k));
+    const auto centred = arma::conv_to<std::vector<std::uint32_t>>::from(arma::find(arma::vec(shift)));
+    for (std::size_t first = 0; first < members[k].size(); first += step) {
+      const std::span<const RowId> part =
+          std::span(members[k]).subspan(first, std::min(step, members[k].size() - first));
+      const SparseRows residuals = source.sparse_block(part).shifted(shift).spelled_out(centred);
+      if (!is_mostly_zero(residuals)) {
+        add_residual_products(scatter, source, part, labelling, centres);
+        continue;
       }
-      for (std::size_t b = 0; b < held.size(); ++b) {
-        for (std::size_t a = b; a < held.size(); ++a)
-          scatter.at(held[a], held[b]) += row[held[a]] * row[held[b]];
-      }
+      for (std::size_t i = 0; i < part.size(); ++i)
+        add_cell_products(scatter, residuals[i], labelling.weight(part[i]));
     }
-  });
+  }
   return scatter;
 }
 
-// Centres of 0 keep cells 0, and cost no digits where a mean is small beside the spread. Empty if the rows
-// do not look sparse.
+// Centres at the unlisted value keep cells unlisted, and cost no digits where a mean is near it beside the
+// spread. Empty if the rows do not look sparse.
 arma::mat sparse_centres(const Source& source, std::span<const RowId> rows, const Summary& summary) {
   if (source.features() < route_policy().sparse_features ||
-      !is_mostly_zero(source.block(rows.first(std::min<std::size_t>(rows.size(), 8)))))
+      !is_mostly_zero(source.sparse_block(rows.first(std::min<std::size_t>(rows.size(), 8)))))
     return {};
+  const arma::vec unlisted = unlisted_value(source);
   arma::mat centres = summary.means;
-  centres(arma::find(arma::mat(arma::square(centres)).each_row() % summary.counts.t() <= summary.squares))
-      .zeros();
+  for (std::size_t k = 0; k < centres.n_cols; ++k) {
+    const arma::uvec near =
+        arma::find(summary.counts[k] * arma::square(centres.col(k) - unlisted) <= summary.squares.col(k));
+    for (const arma::uword j : near) centres.at(j, k) = unlisted[j];
+  }
   return centres;
 }
 
@@ -156,7 +180,7 @@ arma::mat lower_scatter(const Source& source, std::span<const RowId> rows, const
   arma::mat centres = sparse_centres(source, rows, summary);
   if (!centres.is_empty()) {
     note_route(Route::sparse_rows);
-    scatter = about(centres, rows, sparse_scatter_chunk);
+    scatter = sparse_scatter(source, rows, labelling, centres);
   } else if (const std::vector<RowId> runs = runs_for_floats(source, rows, labelling); !runs.empty()) {
     note_route(Route::single_precision);
     centres = arma::round(summary.means);

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cleave/classifier.hpp>
+#include <cleave/sparse.hpp>
+
+#include <armadillo>
+
+namespace cleave {
+
+// The bytes of one copy of a shape's sparse rows, which each stage that maps them makes; 0 for dense rows.
+inline std::size_t sparse_bytes(const Shape& shape) {
+  return shape.nonzeros == 0
+             ? 0
+             : shape.nonzeros * (sizeof(double) + sizeof(std::uint32_t)) + shape.rows * sizeof(std::size_t);
+}
+
+// The rows less `centre`. A column with cells in most rows is centred cell by cell, as it could lie far from
+// the origin and lose its digits to the shift.
+SparseRows centred(const SparseRows& rows, const arma::vec& centre);
+
+// The sum over rows i of x_i amounts.row(i): a column for each column of `amounts`.
+arma::mat combine_rows(const SparseRows& rows, const arma::mat& amounts);
+
+// The inner products of the rows' cells, without the shift.
+arma::mat cell_products(const SparseRows& rows);
+
+}  // namespace cleave

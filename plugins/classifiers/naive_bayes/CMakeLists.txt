@@ -1,0 +1,1 @@
+cleave_add_builtin_plugin(naive_bayes)
