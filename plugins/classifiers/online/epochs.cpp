@@ -1,39 +1,25 @@
 #include "epochs.hpp"
 
-#include <cleave/entry.hpp>
-
-#include <algorithm>
 #include <numeric>
 #include <stdexcept>
+#include <utility>
 
 namespace cleave::online {
-namespace {
-
-// Larger samples are read again in each epoch, from a table that is often smaller than their copy.
-constexpr std::size_t max_copy_bytes = std::size_t{128} << 20U;
-
-std::size_t rows_held(std::size_t rows, std::size_t features) {
-  if (PaddedRows::bytes(rows, features) <= max_copy_bytes) return rows;
-  return 4 * std::clamp<std::size_t>(4096 / features, 1, 128);
-}
-
-}  // namespace
 
 Epochs::Epochs(Sample sample, bool shuffles)
     : sample_(std::move(sample)),
       shuffles_(shuffles),
-      copied_(rows_held(sample_.size(), sample_.features()) == sample_.size()),
-      rows_(copied_ ? PaddedRows(sample_)
-                    : PaddedRows(rows_held(sample_.size(), sample_.features()), sample_.features())),
+      rows_(sample_.is_sparse() ? sparse_form(sample_) : dense_form(sample_)),
       order_(sample_.size()),
       random_(sample_.seed()) {
   std::iota(order_.begin(), order_.end(), 0U);
 }
 
-std::size_t Epochs::memory(const Shape& shape) {
-  constexpr std::size_t copies_of_weights = 5;
-  const std::size_t rows = rows_held(shape.rows, shape.features) + copies_of_weights * shape.classes;
-  return PaddedRows::bytes(rows, shape.features) + shape.rows * sizeof(std::uint32_t);
+std::size_t Epochs::memory(const Shape& shape, std::size_t copies) {
+  const std::size_t functions = copies * (shape.classes == 2 ? 1 : shape.classes);
+  const std::size_t moments = 6;  // the means and squares that find constant features
+  return (shape.nonzeros > 0 ? sparse_form_bytes(shape) : dense_form_bytes(shape)) +
+         PaddedRows::bytes(functions + moments, shape.features) + shape.rows * sizeof(std::uint32_t);
 }
 
 void Epochs::train(Sweep& sweep) {
@@ -49,33 +35,26 @@ void Epochs::train(Sweep& sweep) {
 
 void Epochs::visit(Sweep& sweep) {
   sweep.tallies.assign(sweep.scored->bias.size(), {});
-  std::vector<const double*> rows(std::min<std::size_t>(rows_.size(), 1024));
-  for (std::size_t first = 0; first < order_.size(); first += rows.size()) {
-    const auto positions = std::span(order_).subspan(first, std::min(rows.size(), order_.size() - first));
-    if (!copied_) rows_.gather(sample_, positions);
-    for (std::size_t i = 0; i < positions.size(); ++i) rows[i] = rows_[copied_ ? positions[i] : i];
-    sweep_rows(sweep, rows.data(), positions, sample_.labels().data(),
-               sample_.is_weighted() ? sample_.weights().memptr() : nullptr);
-  }
+  rows_->sweep(sweep, order_);
 }
 
 void Epochs::trace(const Sweep& sweep, std::size_t function, std::optional<RowId> row) const {
   if (sample_.trace() == nullptr) return;
+  const arma::mat column = columns(*sweep.scored, function, 1);
   (*sample_.trace())({.function = sample_.class_name(sweep.first_class + static_cast<ClassId>(function)),
                       .iteration = count_,
                       .row = row,
-                      .weights = {sweep.scored->weights[function], sample_.features()},
+                      .weights = {column.memptr(), sample_.features()},
                       .bias = sweep.scored->bias[function]});
 }
 
-arma::mat function_columns(const Functions& functions, std::size_t first, std::size_t count) {
-  const std::size_t features = functions.weights.length();
-  arma::mat columns(features + 1, count, arma::fill::none);
+arma::mat Epochs::columns(const Functions& functions, std::size_t first, std::size_t count) const {
+  arma::mat result(sample_.features() + 1, count, arma::fill::none);
   for (std::size_t c = 0; c < count; ++c) {
-    std::copy_n(functions.weights[first + c], features, columns.colptr(c));
-    columns(features, c) = functions.bias[first + c];
+    rows_->read_weights(functions, first + c, result.colptr(c));
+    result(sample_.features(), c) = functions.bias[first + c];
   }
-  return columns;
+  return result;
 }
 
 ModelPtr model_of_columns(const arma::mat& columns, const Sample& sample) {
@@ -99,8 +78,3 @@ ModelPtr model_of_columns(const arma::mat& columns, const Sample& sample) {
 }
 
 }  // namespace cleave::online
-
-CLEAVE_PLUGIN(registry) {
-  cleave::online::add_perceptrons(registry);
-  cleave::online::add_widrow_hoff(registry);
-}

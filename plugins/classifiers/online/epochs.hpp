@@ -1,10 +1,9 @@
 #pragma once
 
-#include "sweep.hpp"
+#include "rows.hpp"
 
 #include <cleave/classifier.hpp>
 #include <cleave/random.hpp>
-#include <cleave/registrar.hpp>
 
 #include <optional>
 
@@ -15,8 +14,10 @@ class Epochs {
  public:
   Epochs(Sample sample, bool shuffles);
 
-  static std::size_t memory(const Shape& shape);
+  // With so many copies of each function's weights.
+  static std::size_t memory(const Shape& shape, std::size_t copies);
 
+  const Rows& rows() const { return *rows_; }
   std::size_t count() const { return count_; }
 
   // The next epoch, in a new order if shuffling. Feeds the sample's trace.
@@ -25,27 +26,20 @@ class Epochs {
   void visit(Sweep& sweep);
 
   void trace(const Sweep& sweep, std::size_t function, std::optional<RowId> row) const;
+  // `count` functions from `first` as columns, each with its bias last.
+  arma::mat columns(const Functions& functions, std::size_t first, std::size_t count) const;
 
  private:
   Sample sample_;
   bool shuffles_;
-  bool copied_;  // whether rows_ holds the whole sample, or one batch at a time
-  PaddedRows rows_;
+  std::unique_ptr<Rows> rows_;
   std::vector<std::uint32_t> order_;
   Random random_;
   std::size_t count_ = 0;
 };
 
-// `count` functions from `first` as columns, each with its bias last.
-arma::mat function_columns(const Functions& functions, std::size_t first, std::size_t count);
-
 // The linear model of such columns. A constant feature has acted as a bias, so its weight moves there.
 // Throws if a weight is not finite.
 ModelPtr model_of_columns(const arma::mat& columns, const Sample& sample);
-
-inline Capabilities online_capabilities() { return {.weights = true, .depends_on_order = true}; }
-
-void add_perceptrons(Registrar& registry);
-void add_widrow_hoff(Registrar& registry);
 
 }  // namespace cleave::online

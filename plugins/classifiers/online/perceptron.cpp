@@ -1,10 +1,10 @@
 #include "epochs.hpp"
+#include "online.hpp"
 
 #include <cleave/errors.hpp>
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
 
 namespace cleave::online {
@@ -43,6 +43,11 @@ struct CorrectionSettings {
                                  initial.size(), features, features + 1));
   }
 
+  bool may_average() const { return keep == Keep::automatic || keep == Keep::average; }
+
+  // Of the weights: those being corrected, and the model's as columns and in its own form.
+  std::size_t copies() const { return keep == Keep::last ? 3 : 5; }
+
   bool batch;
   double rate;
   double margin;
@@ -72,8 +77,8 @@ class ErrorCorrection {
       : settings_(settings),
         sample_(sample),
         epochs_(sample, settings.shuffle && !settings.batch),
-        functions_(sample.classes() - static_cast<std::size_t>(first_class), sample.features()),
-        lagged_(count(), sample.features()),
+        functions_(epochs_.rows().zero_functions(sample.classes() - static_cast<std::size_t>(first_class))),
+        lagged_(epochs_.rows().zero_functions(settings.may_average() ? count() : 0)),
         sweep_{.rule = rule,
                .rate = settings.rate,
                .margin = settings.margin,
@@ -82,9 +87,7 @@ class ErrorCorrection {
                .corrected = &functions_} {
     const std::size_t width = rule == Rule::linear_machine ? count() : 1;
     for (std::size_t f = 0; f < count(); f += width) units_.push_back({.first = f, .width = width});
-    if (!settings.batch && (settings.keep == Keep::automatic || settings.keep == Keep::average)) {
-      sweep_.lagged = &lagged_;
-    }
+    if (!settings.batch && settings.may_average()) sweep_.lagged = &lagged_;
     start_from(settings.initial, width);
   }
 
@@ -111,7 +114,7 @@ class ErrorCorrection {
     settings_.check_initial(features, width);
     for (std::size_t f = 0; f < count() && !initial.empty(); ++f) {
       const double* start = initial.data() + f * (features + 1) % initial.size();
-      std::copy_n(start, features, functions_.weights[f]);
+      epochs_.rows().start_weights(functions_, f, start);
       functions_.bias[f] = start[features];
     }
   }
@@ -133,25 +136,18 @@ class ErrorCorrection {
   }
 
   void batch_epoch() {
-    Functions step(count(), sample_.features());
+    Functions step = epochs_.rows().zero_functions(count());
     sweep_.corrected = &step;
     epochs_.train(sweep_);
     sweep_.corrected = nullptr;
-    for (const std::size_t f : sweep_.active) {
-      add_step(functions_, step, f, 1);
-      add_step(lagged_, step, f, static_cast<double>(epochs_.count() - 1));
-      epochs_.trace(sweep_, f, std::nullopt);
-    }
+    functions_.add(step, 1);
+    if (settings_.may_average()) lagged_.add(step, static_cast<double>(epochs_.count() - 1));
+    for (const std::size_t f : sweep_.active) epochs_.trace(sweep_, f, std::nullopt);
     for (Unit& unit : units_) {
       close_epoch(unit);
-      const double length = arma::norm(function_columns(step, unit.first, unit.width), "fro");
+      const double length = arma::norm(epochs_.columns(step, unit.first, unit.width), "fro");
       if (length < settings_.tolerance) unit.converged = true;
     }
-  }
-
-  static void add_step(Functions& to, const Functions& step, std::size_t f, double times) {
-    for (std::size_t j = 0; j < step.weights.length(); ++j) to.weights[f][j] += times * step.weights[f][j];
-    to.bias[f] += times * step.bias[f];
   }
 
   void fill_pockets() {
@@ -164,16 +160,16 @@ class ErrorCorrection {
       const double errors = counting.tallies[unit.first].loss;
       if (unit.epochs < epochs_.count() || errors > unit.pocket_errors) continue;
       unit.pocket_errors = errors;
-      unit.pocket = function_columns(functions_, unit.first, unit.width);
+      unit.pocket = epochs_.columns(functions_, unit.first, unit.width);
     }
   }
 
   arma::mat kept_columns(const Unit& unit) const {
     if (settings_.keep == Keep::pocket) return unit.pocket;
-    arma::mat last = function_columns(functions_, unit.first, unit.width);
+    arma::mat last = epochs_.columns(functions_, unit.first, unit.width);
     if (settings_.keep == Keep::last || (settings_.keep == Keep::automatic && unit.converged)) return last;
     const auto steps = static_cast<double>(unit.epochs * (settings_.batch ? 1 : sample_.size()));
-    return last - function_columns(lagged_, unit.first, unit.width) / steps;
+    return last - epochs_.columns(lagged_, unit.first, unit.width) / steps;
   }
 
   ModelPtr model_of(const Unit& unit) const {
@@ -206,7 +202,7 @@ class Perceptron : public Classifier {
 
   bool two_classes_only() const override { return true; }
   void check(const Shape& shape) const override { settings_.check_initial(shape.features, 1); }
-  std::size_t memory(const Shape& shape) const override { return Epochs::memory(shape); }
+  std::size_t memory(const Shape& shape) const override { return Epochs::memory(shape, settings_.copies()); }
 
   ModelPtr fit(const Sample& sample) const override {
     return ErrorCorrection(settings_, sample, Rule::perceptron, 1).train().front();
@@ -224,7 +220,7 @@ class LinearMachine : public Classifier {
   explicit LinearMachine(Parameters& parameters) : settings_(parameters) {}
 
   void check(const Shape& shape) const override { settings_.check_initial(shape.features, shape.classes); }
-  std::size_t memory(const Shape& shape) const override { return Epochs::memory(shape); }
+  std::size_t memory(const Shape& shape) const override { return Epochs::memory(shape, settings_.copies()); }
 
   ModelPtr fit(const Sample& sample) const override {
     return ErrorCorrection(settings_, sample, Rule::linear_machine, 0).train().front();

@@ -6,17 +6,22 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <span>
 #include <vector>
 
 namespace cleave::online {
 
-// g_f(x) = weights[f] . x + bias[f]
+// g_f(x) = w_f . x + bias[f]. Only the Rows that made them know how the w_f lie in `weights`, but the layout
+// is linear: functions add up number by number.
 struct Functions {
-  Functions(std::size_t count, std::size_t features) : weights(count, features), bias(count) {}
-
   PaddedRows weights;
   std::vector<double> bias;
+
+  void add(const Functions& other, double times) {
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+      for (std::size_t j = 0; j < weights.length(); ++j) weights[i][j] += times * other.weights[i][j];
+    }
+    for (std::size_t f = 0; f < bias.size(); ++f) bias[f] += times * other.bias[f];
+  }
 };
 
 enum class Rule { perceptron, linear_machine, widrow_hoff };
@@ -48,10 +53,5 @@ struct Sweep {
   std::size_t steps = 0;  // the rows seen, in earlier sweeps too
   std::vector<Tally> tallies{};
 };
-
-// Continues a sweep with some padded rows, whose classes are labels[positions[i]]. A row's weight, if
-// there are any, is found likewise and multiplies its corrections.
-void sweep_rows(Sweep& sweep, const double* const* rows, std::span<const std::uint32_t> positions,
-                const ClassId* labels, const double* row_weights);
 
 }  // namespace cleave::online

@@ -1,6 +1,8 @@
 #include "epochs.hpp"
+#include "online.hpp"
 
 #include <cleave/scaling.hpp>
+#include <cleave/sparse_algebra.hpp>
 
 #include <fmt/core.h>
 
@@ -14,14 +16,8 @@ namespace {
 
 // A step of 1 / |x|^2 fits the row x exactly, so no step at this rate overshoots, even times its row's
 // weight.
-double safe_rate(const Sample& sample) {
-  const arma::vec& weights = sample.weights();
-  double longest = 0;
-  sample.for_each_block([&](const arma::mat& rows, std::size_t first) {
-    for (std::size_t i = 0; i < rows.n_cols; ++i)
-      longest = std::max(longest, weights[first + i] * (arma::dot(rows.col(i), rows.col(i)) + 1));
-  });
-  return 1 / longest;
+double safe_rate(const Sample& sample, const Rows& rows) {
+  return 1 / arma::max(sample.weights() % (rows.squared_lengths() + 1));
 }
 
 // Watches the squared error that each epoch met, as a share of the error of g = 0.
@@ -70,20 +66,23 @@ class WidrowHoff : public Classifier {
                                      "Stop once three epochs in a row lower the mean squared error by less; "
                                      "0 runs every epoch")) {}
 
-  std::size_t memory(const Shape& shape) const override { return Epochs::memory(shape); }
+  std::size_t memory(const Shape& shape) const override {
+    return Epochs::memory(shape, 5) + (rate_.is_number() ? 0 : sparse_bytes(shape));
+  }
 
   ModelPtr fit(const Sample& sample) const override {
-    if (rate_.is_number()) return train(sample, rate_.number());
+    if (rate_.is_number()) return train(sample);
     // No single rate suits features of different scales, and the criterion does not depend on their units.
     const Affine scaling = standardizing_map(sample);
-    const Sample scaled = sample.mapped(scaling);
-    return mapped_model(scaling, train(scaled, safe_rate(scaled)));
+    return mapped_model(scaling, train(sample.mapped(scaling)));
   }
 
  private:
-  ModelPtr train(const Sample& sample, double rate) const {
+  ModelPtr train(const Sample& sample) const {
+    Epochs epochs(sample, shuffle_);
+    const double rate = rate_.is_number() ? rate_.number() : safe_rate(sample, epochs.rows());
     const std::size_t count = sample.classes() == 2 ? 1 : sample.classes();
-    Functions functions(count, sample.features());
+    Functions functions = epochs.rows().zero_functions(count);
     Sweep sweep{.rule = Rule::widrow_hoff,
                 .rate = rate,
                 .divides_rate_by_step = schedule_ == Schedule::inverse_step,
@@ -93,7 +92,6 @@ class WidrowHoff : public Classifier {
                 .corrected = &functions};
     std::iota(sweep.active.begin(), sweep.active.end(), 0U);
 
-    Epochs epochs(sample, shuffle_);
     ErrorWatch watch(tolerance_);
     const double targets = static_cast<double>(count) * sample.total_weight();
     while (epochs.count() < epochs_ && !watch.has_settled() && std::isfinite(watch.latest())) {
@@ -108,7 +106,7 @@ class WidrowHoff : public Classifier {
           fmt::format("widrow_hoff diverged at rate {}; lower it, or use `rate: auto`", rate));
     }
 
-    ModelPtr model = model_of_columns(function_columns(functions, 0, count), sample);
+    ModelPtr model = model_of_columns(epochs.columns(functions, 0, count), sample);
     model->record("rate", rate);
     model->record("iterations", static_cast<double>(epochs.count()));
     model->record("converged", watch.has_settled() ? "yes" : "no");
