@@ -3,17 +3,20 @@
 #include <cleave/affine.hpp>
 #include <cleave/errors.hpp>
 #include <cleave/lanes.hpp>
+#include <cleave/padded_rows.hpp>
 #include <cleave/parallel.hpp>
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 namespace cleave::gaussian {
 namespace {
 
 // Rows are scored side by side, one in each lane, so that none depends on its neighbours.
-constexpr std::size_t panel_rows = 24;
-constexpr std::size_t panels = 2;
+constexpr std::size_t panel_rows = 8;
+constexpr std::size_t panels = 6;
+constexpr std::size_t group = 6;  // of directions: with two vectors of rows, twelve registers hold sums
 
 // Some rows on their way to being scored. Line j of a panel holds feature j of each of its rows.
 struct Residuals {
@@ -28,59 +31,49 @@ struct Residuals {
   std::array<double, panels * panel_rows> projected{};  // |W'r|^2
 };
 
-// Adds to the products of four directions with three vectors of a panel's rows, over `length` features.
+// Adds the squared products of a group of directions with two vectors of rows.
 template <class Lanes>
-[[gnu::always_inline]] inline void add_products(const double* directions, std::size_t stride,
-                                                std::size_t length, const double* lines, double* products) {
+[[gnu::always_inline]] inline void add_squares(std::span<const double> weights, const double* ahead,
+                                               std::size_t row, Residuals& block) {
   constexpr std::size_t width = lanes::width<Lanes>;
-  Lanes sums[12];
+  const double* const lines[2] = {block.first_line(row), block.first_line(row + width)};
+  Lanes sums[2 * group] = {};
+  const double* const end = weights.data() + weights.size();
+  std::size_t at = 0;
+  for (const double* weight = weights.data(); weight != end; weight += group, at += panel_rows) {
+    __builtin_prefetch(ahead++, 0, 2);
+    Lanes x[2];
+    lanes::load(x[0], lines[0] + at);
+    lanes::load(x[1], lines[1] + at);
 #pragma GCC unroll 12
-  for (std::size_t s = 0; s < 12; ++s) lanes::load(sums[s], products + s / 3 * panel_rows + s % 3 * width);
-  for (std::size_t j = 0; j < length; ++j, lines += panel_rows) {
-    Lanes x[3];
-#pragma GCC unroll 3
-    for (std::size_t v = 0; v < 3; ++v) lanes::load(x[v], lines + v * width);
-#pragma GCC unroll 12
-    for (std::size_t s = 0; s < 12; ++s) sums[s] += directions[s / 3 * stride + j] * x[s % 3];
+    for (std::size_t s = 0; s < 2 * group; ++s) sums[s] += weight[s / 2] * x[s % 2];
   }
-#pragma GCC unroll 12
-  for (std::size_t s = 0; s < 12; ++s) lanes::store(products + s / 3 * panel_rows + s % 3 * width, sums[s]);
+#pragma GCC unroll 2
+  for (std::size_t v = 0; v < 2; ++v) {
+    Lanes total;
+    lanes::load(total, &block.projected[row + v * width]);
+#pragma GCC unroll 6
+    for (std::size_t c = 0; c < group; ++c) total += sums[2 * c + v] * sums[2 * c + v];
+    lanes::store(&block.projected[row + v * width], total);
+  }
 }
 
-// A slice of a panel stays in the nearest cache while a group of directions passes over it.
 template <class Lanes>
-[[gnu::always_inline]] inline void sum_projections(const PaddedRows& directions, const std::size_t* lengths,
-                                                   Residuals& block) {
-  constexpr std::size_t slice = 96;
-  constexpr std::size_t group = 24;
+[[gnu::always_inline]] inline void sum_projections(const std::vector<arma::mat>& groups, Residuals& block) {
   block.projected.fill(0);
-  for (std::size_t first = 0; first < directions.size(); first += group) {
-    const std::size_t count = std::min(group, directions.size() - first);
-    for (std::size_t row = 0; row < block.count; row += panel_rows) {
-      alignas(64) double products[group * panel_rows];
-      std::fill_n(products, count * panel_rows, 0.0);
-      for (std::size_t j = 0; j < block.features(); j += slice) {
-        for (std::size_t c = 0; c < count; c += 4) {
-          const std::size_t length = lengths[(first + c) / 4];
-          for (std::size_t i = 0; j < length && i < std::min(panel_rows, block.count - row);
-               i += 3 * lanes::width<Lanes>) {
-            add_products<Lanes>(directions[first + c] + j, directions.stride(), std::min(slice, length - j),
-                                block.first_line(row + i) + j * panel_rows, products + c * panel_rows + i);
-          }
-        }
-      }
-      for (std::size_t c = 0; c < count; ++c) {
-        for (std::size_t i = 0; i < panel_rows; ++i)
-          block.projected[row + i] += products[c * panel_rows + i] * products[c * panel_rows + i];
-      }
+  for (std::size_t g = 0; g < groups.size(); ++g) {
+    const arma::mat& next = groups[std::min(g + 1, groups.size() - 1)];
+    for (std::size_t row = 0; row < block.count; row += 2 * lanes::width<Lanes>) {
+      // Each panel fetches its share of the next group.
+      add_squares<Lanes>({groups[g].memptr(), groups[g].n_elem},
+                         next.memptr() + row / panel_rows * next.n_cols, row, block);
     }
   }
 }
 
-CLEAVE_VECTORIZED void project_residuals(const PaddedRows& directions, const std::size_t* lengths,
-                                         Residuals& block) {
-  if (lanes::are_wide()) return sum_projections<lanes::Wide>(directions, lengths, block);
-  sum_projections<lanes::Narrow>(directions, lengths, block);
+CLEAVE_VECTORIZED void project_residuals(const std::vector<arma::mat>& groups, Residuals& block) {
+  if (lanes::are_wide()) return sum_projections<lanes::Wide>(groups, block);
+  sum_projections<lanes::Narrow>(groups, block);
 }
 
 CLEAVE_VECTORIZED void take_residuals(const double* rows, const double* mean, const double* precision,
@@ -102,19 +95,18 @@ CLEAVE_VECTORIZED void take_residuals(const double* rows, const double* mean, co
 }  // namespace
 
 Gaussian::Gaussian(arma::vec mean, const arma::mat& directions, arma::vec precision, double constant)
-    : mean_(std::move(mean)),
-      directions_((directions.n_cols + 3) / 4 * 4, directions.n_rows),
-      lengths_(directions_.size() / 4),
-      precision_(std::move(precision)),
-      constant_(constant) {
+    : mean_(std::move(mean)), precision_(std::move(precision)), constant_(constant) {
   if (directions.n_rows != mean_.n_elem || (!precision_.is_empty() && precision_.n_elem != mean_.n_elem)) {
     throw InputError("the parts of a Gaussian differ in length");
   }
-  for (std::size_t c = 0; c < directions.n_cols; ++c) {
-    std::size_t length = directions.n_rows;
-    while (length > 0 && directions.at(length - 1, c) == 0) --length;
-    std::copy_n(directions.colptr(c), length, directions_[c]);
-    lengths_[c / 4] = std::max(lengths_[c / 4], length);
+  for (std::size_t first = 0; first < directions.n_cols; first += group) {
+    const auto some = directions.cols(first, std::min<std::size_t>(first + group, directions.n_cols) - 1);
+    std::size_t length = some.n_rows;
+    while (length > 1 && some.row(length - 1).is_zero()) --length;
+    arma::mat& weights = groups_.emplace_back(group, length);
+    for (std::size_t c = 0; c < some.n_cols; ++c) {
+      for (std::size_t j = 0; j < length; ++j) weights.at(c, j) = some.at(j, c);
+    }
   }
 }
 
@@ -130,7 +122,7 @@ arma::rowvec Gaussian::scores(const arma::mat& rows) const {
   for (std::size_t first = 0; first < rows.n_cols; first += panels * panel_rows) {
     block.count = std::min<std::size_t>(panels * panel_rows, rows.n_cols - first);
     take_residuals(rows.colptr(first), mean_.memptr(), low_rank ? precision_.memptr() : nullptr, block);
-    project_residuals(directions_, lengths_.data(), block);
+    project_residuals(groups_, block);
     for (std::size_t i = 0; i < block.count; ++i) {
       result[first + i] =
           constant_ - (low_rank ? block.diagonal[i] - block.projected[i] : block.projected[i]) / 2;
@@ -141,8 +133,10 @@ arma::rowvec Gaussian::scores(const arma::mat& rows) const {
 
 Value Gaussian::save() const {
   Value::List directions;
-  for (std::size_t c = 0; c < directions_.size(); ++c)
-    directions.push_back(list_value(std::span(directions_[c], mean_.n_elem)));
+  for (const arma::mat& weights : groups_) {
+    for (std::size_t c = 0; c < group; ++c)
+      directions.push_back(list_value(arma::mat(arma::resize(weights.row(c), 1, mean_.n_elem))));
+  }
   return Value::Map{{"mean", list_value(mean_)},
                     {"directions", std::move(directions)},
                     {"precision", list_value(precision_)},

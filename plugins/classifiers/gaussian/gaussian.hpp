@@ -1,9 +1,10 @@
 #pragma once
 
-#include <cleave/padded_rows.hpp>
 #include <cleave/value.hpp>
 
 #include <armadillo>
+
+#include <vector>
 
 namespace cleave::gaussian {
 
@@ -23,8 +24,8 @@ class Gaussian {
 
  private:
   arma::vec mean_;
-  PaddedRows directions_;             // made up with zeros to a multiple of 4
-  std::vector<std::size_t> lengths_;  // after which each 4 directions are all 0: W is often triangular
+  // A few rows of W' each, without the zeros that they all end in: W is often triangular.
+  std::vector<arma::mat> groups_;
   arma::vec precision_;
   double constant_;
 };
