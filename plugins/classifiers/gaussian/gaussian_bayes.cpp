@@ -1,6 +1,7 @@
 #include "estimate.hpp"
 
 #include <cleave/class_positions.hpp>
+#include <cleave/dense_limit.hpp>
 #include <cleave/plugin.hpp>
 
 #include <algorithm>
@@ -54,7 +55,11 @@ class GaussianBayes : public Classifier {
 
   void check(const Shape& shape) const override {
     priors_.check(shape);
-    if (!has_low_rank_form(shape.rows / shape.classes, shape.rows, shape.features)) check_scatter_fits(shape);
+    if (has_low_rank_form(shape.rows / shape.classes, shape.rows, shape.features)) {
+      check_dense_fits(shape, shape.rows, "rows");
+    } else {
+      check_scatter_fits(shape);
+    }
   }
 
   std::size_t memory(const Shape& shape) const override {

@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-void cleave::nearest::check_row_length(const arma::mat& rows, std::size_t features) {
-  if (rows.n_rows == features) return;
-  throw InputError(fmt::format("the model takes {} features, not {}", features, rows.n_rows));
+void cleave::nearest::check_row_length(std::size_t length, std::size_t features) {
+  if (length == features) return;
+  throw InputError(fmt::format("the model takes {} features, not {}", features, length));
 }
 
 CLEAVE_PLUGIN(registry) {

@@ -2,12 +2,12 @@
 
 #include <cleave/registrar.hpp>
 
-#include <armadillo>
+#include <cstddef>
 
 namespace cleave::nearest {
 
-// Throws InputError unless the rows have that many features.
-void check_row_length(const arma::mat& rows, std::size_t features);
+// Throws InputError unless rows of this length have the model's features.
+void check_row_length(std::size_t length, std::size_t features);
 
 void add_nearest_mean(Registrar& registry);
 void add_nearest_neighbor(Registrar& registry);

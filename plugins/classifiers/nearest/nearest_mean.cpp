@@ -1,6 +1,7 @@
 #include "nearest.hpp"
 
 #include <cleave/class_positions.hpp>
+#include <cleave/dense_limit.hpp>
 #include <cleave/distances.hpp>
 #include <cleave/kmeans.hpp>
 #include <cleave/plugin.hpp>
@@ -26,7 +27,7 @@ class PrototypeModel : public Model {
       : PrototypeModel(to_matrix(saved.at("prototypes")), saved.at("per_class").count()) {}
 
   arma::mat scores(const arma::mat& rows) const override {
-    check_row_length(rows, prototypes_.features());
+    check_row_length(rows.n_rows, prototypes_.features());
     arma::mat distances(per_class_, prototypes_.size() / per_class_ * rows.n_cols, arma::fill::none);
     prototypes_.measure_all(rows.memptr(), rows.n_cols, distances.memptr());
     arma::mat result = -0.5 * arma::min(distances, 0);
@@ -57,13 +58,15 @@ class NearestMean : public Classifier {
                                      "Means per class; seeded k-means finds them if there are several")) {}
 
   void check(const Shape& shape) const override {
-    if (prototypes_ == 1 || prototypes_ <= shape.rows / shape.classes) return;
+    if (prototypes_ == 1) return;
+    check_dense_fits(shape, std::min(shape.rows, shape.classes * kmeans_rows(prototypes_)), "rows");
+    if (prototypes_ <= shape.rows / shape.classes) return;
     throw Infeasible(fmt::format("{} prototypes for each of {} classes need more than the {} training rows",
                                  prototypes_, shape.classes, shape.rows));
   }
 
   std::size_t memory(const Shape& shape) const override {
-    const std::size_t means = 3 * prototypes_ * shape.classes * shape.features * sizeof(double);
+    const std::size_t means = (4 * prototypes_ * shape.classes + 4) * shape.features * sizeof(double);
     return means + (prototypes_ == 1 ? 0 : kmeans_bytes(shape.rows, shape.features, prototypes_));
   }
 
@@ -80,9 +83,11 @@ class NearestMean : public Classifier {
     std::vector<double> values(means.n_cols);
     for (std::size_t j = 0; j < means.n_rows; ++j) {
       for (std::size_t k = 0; k < means.n_cols; ++k) values[k] = means.at(j, k);
-      std::sort(values.begin(), values.end());
-      centre(j) = values[values.size() / 2];
-      const bool constant = values.back() - values.front() <= 1e-12 * std::abs(centre(j));
+      const auto middle = values.begin() + std::ssize(values) / 2;
+      std::ranges::nth_element(values, middle);
+      centre(j) = *middle;
+      const auto [least, most] = std::ranges::minmax(values);
+      const bool constant = most - least <= 1e-12 * std::abs(centre(j));
       for (std::size_t k = 0; k < means.n_cols; ++k)
         means.at(j, k) = constant ? 0 : means.at(j, k) - centre(j);
     }
@@ -120,8 +125,9 @@ class NearestMean : public Classifier {
 }  // namespace
 
 void add_nearest_mean(Registrar& registry) {
+  // Only its prototypes depend on the order.
   registry.add<NearestMean>("nearest_mean", "The class whose mean, or one of whose prototypes, is closest",
-                            {.weights = true, .depends_on_order = true});  // its prototypes do
+                            {.weights = true, .depends_on_order = true, .sparse = true});
   registry.add_model<PrototypeModel>("prototypes");
 }
 

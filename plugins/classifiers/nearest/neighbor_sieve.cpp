@@ -7,96 +7,17 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstring>
 #include <numeric>
 
 namespace cleave::nearest {
 namespace {
 
-using lanes::NarrowFloats;
-using WideFloats = float __attribute__((vector_size(64)));
+using grid::panel_points;
+using grid::tile_queries;
 
-constexpr std::size_t panel_points = 32;
-constexpr std::size_t tile_queries = 6;  // with two vectors of points, twelve registers hold sums
-constexpr std::size_t chunk_points = 2048;
-constexpr std::size_t bounds_stride = chunk_points + 16;  // a power of two would crowd one set of the cache
-
-// out(point, query) = length(point) + point . query
-template <class Floats>
-[[gnu::always_inline]] inline void bound_tile(const float* panel, std::size_t features, const float* queries,
-                                              const float* ahead, float* out) {
-  constexpr std::size_t width = sizeof(Floats) / sizeof(float);
-  for (std::size_t first = 0; first < panel_points; first += 2 * width) {
-    Floats sums[2 * tile_queries];
-    Floats low;
-    Floats high;
-    std::memcpy(&low, panel + first, sizeof(Floats));
-    std::memcpy(&high, panel + first + width, sizeof(Floats));
-#pragma GCC unroll 12
-    for (std::size_t i = 0; i < 2 * tile_queries; ++i) sums[i] = i % 2 == 0 ? low : high;
-    for (std::size_t j = 0; j < features; ++j, ahead += width / 4) {
-      __builtin_prefetch(ahead, 0, 2);
-      __builtin_prefetch(panel + (j + 8) * panel_points + first);
-      std::memcpy(&low, panel + (j + 1) * panel_points + first, sizeof(Floats));
-      std::memcpy(&high, panel + (j + 1) * panel_points + first + width, sizeof(Floats));
-#pragma GCC unroll 6
-      for (std::size_t q = 0; q < tile_queries; ++q) {
-        sums[2 * q] += low * queries[j * tile_queries + q];
-        sums[2 * q + 1] += high * queries[j * tile_queries + q];
-      }
-    }
-#pragma GCC unroll 12
-    for (std::size_t i = 0; i < 2 * tile_queries; ++i) {
-      const Floats total = sums[i];
-      std::memcpy(out + i / 2 * bounds_stride + first + i % 2 * width, &total, sizeof(Floats));
-    }
-  }
-}
-
-CLEAVE_VECTORIZED void bound_panel(const float* panel, std::size_t features, const arma::fmat& tiles,
-                                   float* out) {
-  for (std::size_t t = 0; t < tiles.n_cols; ++t, out += tile_queries * bounds_stride) {
-    const float* queries = tiles.memptr() + t * tiles.n_rows;
-    // Each of eight tiles fetches its share of the next panel.
-    const float* ahead = panel + (features + 1) * (panel_points + t % 8 * panel_points / 8);
-    if (lanes::are_wide()) {
-      bound_tile<WideFloats>(panel, features, queries, ahead, out);
-    } else {
-      bound_tile<NarrowFloats>(panel, features, queries, ahead, out);
-    }
-  }
-}
-
-// Lists the places of the bounds that are not above the limit, which takes in those that are not numbers.
-CLEAVE_VECTORIZED std::size_t places_within(std::span<const float> bounds, float limit,
-                                            std::uint32_t* places) {
-  using Words = std::uint64_t __attribute__((vector_size(32)));
-  std::size_t count = 0;
-  for (std::uint32_t first = 0; first < bounds.size(); first += 16) {
-    NarrowFloats low;
-    NarrowFloats high;
-    std::memcpy(&low, &bounds[first], sizeof(low));
-    std::memcpy(&high, &bounds[first + 8], sizeof(high));
-    const auto above = reinterpret_cast<Words>((low > limit) & (high > limit));
-    if (~(above[0] & above[1] & above[2] & above[3]) == 0) continue;
-#pragma GCC unroll 16
-    for (std::uint32_t i = 0; i < 16; ++i) {
-      places[count] = first + i;
-      count += static_cast<std::size_t>(!(bounds[first + i] > limit));
-    }
-  }
-  return count;
-}
-
-// The least bound in each position of a panel.
-CLEAVE_VECTORIZED void least_bounds(std::span<const float> bounds, float* __restrict least) {
-  std::fill_n(least, panel_points, HUGE_VALF);
-  for (std::size_t first = 0; first < bounds.size(); first += panel_points) {
-#pragma GCC unroll 1
-    for (std::size_t i = 0; i < panel_points; ++i)
-      least[i] = bounds[first + i] < least[i] ? bounds[first + i] : least[i];
-  }
-}
+constexpr double ball_radius = 16000;  // twice a coordinate fits in 16 bits, and any squared distance in 32
+constexpr std::size_t chunk_points = 4096;
+constexpr std::size_t sums_stride = chunk_points + 16;  // a power of two would crowd one set of the cache
 
 CLEAVE_VECTORIZED double squared_distance(const double* a, const double* b, std::size_t features) {
   lanes::Narrow sums{};
@@ -113,91 +34,103 @@ CLEAVE_VECTORIZED double squared_distance(const double* a, const double* b, std:
   return total;
 }
 
+CLEAVE_VECTORIZED std::int32_t round_pairs(const double* row, const double* centre, std::size_t features,
+                                           double scale, std::int32_t factor, grid::Pair* out,
+                                           std::size_t stride) {
+  const auto rounded = [=](std::size_t j) {
+    constexpr std::int32_t lift = 32768;  // a cast rounds only positive numbers down
+    return static_cast<std::int32_t>((row[j] - centre[j]) * scale + (lift + 0.5)) - lift;
+  };
+  std::int32_t length = 0;
+  for (std::size_t p = 0; p < features / 2; ++p) {
+    const std::int32_t first = rounded(2 * p);
+    const std::int32_t second = rounded(2 * p + 1);
+    out[p * stride] = grid::pair_of(factor * first, factor * second);
+    length += first * first + second * second;
+  }
+  if (features % 2 == 0) return length;
+  const std::int32_t last = rounded(features - 1);
+  out[features / 2 * stride] = grid::pair_of(factor * last, 0);
+  return length + last * last;
+}
+
 }  // namespace
 
-NeighborSieve::NeighborSieve(Voters all)
-    : NeighborIndex(std::move(all)), voter_of_point_(voters().rows.n_cols) {
-  const arma::mat& rows = voters().rows;
+NeighborSieve::NeighborSieve(arma::mat training_rows, Voters all)
+    : DenseIndex(std::move(training_rows), std::move(all)), voter_of_point_(rows().n_cols) {
   std::iota(voter_of_point_.begin(), voter_of_point_.end(), 0U);
   Random(0).shuffle(voter_of_point_);
 
-  // Rounding grows with the lengths, so the centre must not follow an outlier.
+  // A few rows place the ball. If it followed an outlier, the grid would be too coarse for all the others.
   const arma::uvec order = arma::conv_to<arma::uvec>::from(voter_of_point_);
-  centre_ = arma::median(rows.cols(order.head(std::min<std::size_t>(order.n_elem, 15))), 1);
-  double farthest = 0;
-  for (std::size_t i = 0; i < rows.n_cols; ++i)
-    farthest = std::max(farthest, squared_distance(rows.colptr(i), centre_.memptr(), rows.n_rows));
-  if (std::isnormal(farthest))
-    scale_ = 1e12 / std::sqrt(farthest);  // squares stay well within a float's range
+  centre_ = arma::median(rows().cols(order.head(std::min<std::size_t>(order.n_elem, 15))), 1);
+  arma::vec lengths(std::min<std::size_t>(order.n_elem, 128));
+  for (std::size_t i = 0; i < lengths.n_elem; ++i)
+    lengths[i] = squared_distance(rows().colptr(order[i]), centre_.memptr(), features());
+  std::sort(lengths.begin(), lengths.end());
+  const double usual = lengths[(lengths.n_elem - 1) * 31 / 32];
+  if (std::isnormal(usual)) scale_ = ball_radius / (1.5 * std::sqrt(usual));
 
-  panels_.zeros((rows.n_rows + 1) * panel_points, (rows.n_cols + panel_points - 1) / panel_points);
-  panels_.head_rows(panel_points).fill(HUGE_VALF);
-  for (std::size_t point = 0; point < rows.n_cols; ++point) {
-    float* const first = panels_.colptr(point / panel_points) + point % panel_points;
-    const double length = shrink(rows.colptr(voter_of_point_[point]), 1, first + panel_points, panel_points);
-    *first = length < 1e30 ? static_cast<float>(length) : NAN;
+  panels_.zeros((pairs() + 1) * panel_points, (order.n_elem + panel_points - 1) / panel_points);
+  panels_.head_rows(panel_points).fill(INT32_MAX);
+  for (std::size_t point = 0; point < order.n_elem; ++point) {
+    grid::Pair* const start = panels_.colptr(point / panel_points) + point % panel_points;
+    *start = round_to_grid(rows().colptr(order[point]), 1, start + panel_points, panel_points);
   }
 }
 
-double NeighborSieve::shrink(const double* row, float factor, float* out, std::size_t stride) const {
-  const std::size_t features = centre_.n_elem;
-  const double* const centre = centre_.memptr();
-  for (std::size_t j = 0; j < features; ++j)
-    out[j * stride] = factor * static_cast<float>((row[j] - centre[j]) * scale_);
-  const double rounding = static_cast<double>(2 * features + 16) * 0x1p-24;
-  return (1 - rounding) * squared_distance(row, centre, features) * scale_ * scale_;
+std::int32_t NeighborSieve::round_to_grid(const double* row, std::int32_t factor, grid::Pair* out,
+                                          std::size_t stride) const {
+  const double length = std::sqrt(squared_distance(row, centre_.memptr(), features()));
+  if (!std::isfinite(length)) return 0;  // it is further from the others than any point of the grid
+  const double scale = length * scale_ > ball_radius ? ball_radius / length : scale_;
+  return round_pairs(row, centre_.memptr(), features(), scale, factor, out, stride);
 }
 
-void NeighborSieve::sift(const double* query, double length, std::span<const float> bounds,
-                         std::size_t first_point, Neighbors& found) const {
-  const auto limit = [&] {
-    const double exact = found.radius() * scale_ * scale_ - length;
-    return std::abs(exact) < 1e30 ? static_cast<float>(exact + 1e-6 * std::abs(exact) + 1e-30) : HUGE_VALF;
-  };
-  std::array<std::uint32_t, chunk_points + 1> places;
-  const auto measure = [&](std::uint32_t place) {
-    if (first_point + place >= voter_of_point_.size()) return;
-    const std::uint32_t voter = voter_of_point_[first_point + place];
-    const double distance = squared_distance(query, voters().rows.colptr(voter), centre_.n_elem);
-    if (distance <= found.radius()) found.offer(distance, voters(), voter);
-  };
+std::int32_t NeighborSieve::limit_of(const Query& query) const {
+  const double reach = std::sqrt(query.found.radius()) * scale_ + std::sqrt(static_cast<double>(features()));
+  return static_cast<std::int32_t>(std::min(reach * reach + 1 - query.length, INT32_MAX - 1.0));
+}
 
+void NeighborSieve::sift(const Query& query, std::span<const std::int32_t> sums,
+                         std::size_t first_point) const {
+  std::array<std::uint32_t, chunk_points> places;
+  std::int32_t limit = limit_of(query);
   // Measuring the likeliest first narrows the radius at once.
-  float done = NAN;
-  if (first_point == 0) {
-    std::array<float, panel_points> least{};
-    least_bounds(bounds, least.data());
-    const std::size_t rank = std::min(found.places(), panel_points * 3 / 4) - 1;
-    std::nth_element(least.data(), least.data() + rank, least.data() + least.size());
-    done = least[rank];
-    const std::size_t count = places_within(bounds, done, places.data());
-    for (std::size_t i = 0; i < count; ++i) {
-      if (bounds[places[i]] <= done) measure(places[i]);
+  std::int32_t done = INT32_MIN;
+  for (std::int32_t most = first_point == 0 ? grid::limit_for(sums, query.found.places() + 2) : limit;
+       done < limit; done = std::exchange(most, limit)) {
+    const std::size_t count = grid::places_within(sums, std::min(most, limit), places.data());
+    for (const std::uint32_t place : std::span(places).first(count)) {
+      if (sums[place] <= done || sums[place] > limit) continue;
+      const std::uint32_t voter = voter_of_point_[first_point + place];
+      const double distance = squared_distance(query.row, rows().colptr(voter), features());
+      if (!(distance <= query.found.radius())) continue;
+      query.found.offer(distance, voters(), voter);
+      limit = limit_of(query);
     }
-  }
-  const std::size_t count = places_within(bounds, limit(), places.data());
-  for (std::size_t i = 0; i < count; ++i) {
-    if (!(bounds[places[i]] <= done) && !(bounds[places[i]] > limit())) measure(places[i]);
   }
 }
 
 void NeighborSieve::search(const double* queries, std::span<Neighbors> found) const {
-  const std::size_t features = centre_.n_elem;
-  arma::fmat tiles(features * tile_queries, (found.size() + tile_queries - 1) / tile_queries);
-  std::vector<double> lengths(found.size());
-  for (std::size_t q = 0; q < found.size(); ++q)
-    lengths[q] =
-        shrink(queries + q * features, -2, tiles.colptr(q / tile_queries) + q % tile_queries, tile_queries);
+  arma::Mat<grid::Pair> tiles(pairs() * tile_queries, (found.size() + tile_queries - 1) / tile_queries);
+  std::vector<Query> rounded;
+  for (std::size_t q = 0; q < found.size(); ++q) {
+    const double* const row = queries + q * features();
+    grid::Pair* const first = tiles.colptr(q / tile_queries) + q % tile_queries;
+    rounded.push_back({row, round_to_grid(row, -2, first, tile_queries), found[q]});
+  }
 
-  arma::fmat bounds(bounds_stride, tiles.n_cols * tile_queries, arma::fill::none);
+  arma::Mat<std::int32_t> sums(sums_stride, tiles.n_cols * tile_queries, arma::fill::none);
   constexpr std::size_t chunk_panels = chunk_points / panel_points;
   for (std::size_t first = 0; first < panels_.n_cols; first += chunk_panels) {
     const std::size_t count = std::min<std::size_t>(chunk_panels, panels_.n_cols - first);
-    for (std::size_t p = 0; p < count; ++p)
-      bound_panel(panels_.colptr(first + p), features, tiles, bounds.memptr() + p * panel_points);
+    for (std::size_t p = 0; p < count; ++p) {
+      grid::multiply({panels_.colptr(first + p), panels_.n_rows}, {tiles.memptr(), tiles.n_elem}, sums_stride,
+                     sums.memptr() + p * panel_points);
+    }
     for (std::size_t q = 0; q < found.size(); ++q)
-      sift(queries + q * features, lengths[q], {bounds.colptr(q), count * panel_points}, first * panel_points,
-           found[q]);
+      sift(rounded[q], {sums.colptr(q), count * panel_points}, first * panel_points);
   }
 }
 

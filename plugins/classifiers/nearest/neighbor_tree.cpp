@@ -159,20 +159,19 @@ class NeighborTree::Search {
   std::vector<double> distances_;
 };
 
-NeighborTree::NeighborTree(Voters all)
-    : NeighborIndex(std::move(all)),
-      points_(voters().rows.n_cols, voters().rows.n_rows),
+NeighborTree::NeighborTree(arma::mat training_rows, Voters all)
+    : DenseIndex(std::move(training_rows), std::move(all)),
+      points_(rows().n_cols, rows().n_rows),
       splits_(points_.panels()) {
-  const arma::mat& rows = voters().rows;
-  Builder builder{.rows = rows,
+  Builder builder{.rows = rows(),
                   .splits = splits_,
                   .order = {},
-                  .low = std::vector<double>(rows.n_rows, -HUGE_VAL),
-                  .high = std::vector<double>(rows.n_rows, HUGE_VAL)};
-  for (std::uint32_t row = 0; row < rows.n_cols; ++row) builder.order.emplace_back(0, row);
+                  .low = std::vector<double>(rows().n_rows, -HUGE_VAL),
+                  .high = std::vector<double>(rows().n_rows, HUGE_VAL)};
+  for (std::uint32_t row = 0; row < rows().n_cols; ++row) builder.order.emplace_back(0, row);
   builder.divide(0, points_.panels());
   for (const auto& entry : builder.order) {
-    points_.set(voter_of_point_.size(), rows.colptr(entry.second));
+    points_.set(voter_of_point_.size(), rows().colptr(entry.second));
     voter_of_point_.push_back(entry.second);
   }
 }

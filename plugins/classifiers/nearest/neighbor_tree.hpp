@@ -1,6 +1,6 @@
 #pragma once
 
-#include "neighbors.hpp"
+#include "neighbor_index.hpp"
 
 #include <cleave/distances.hpp>
 
@@ -8,9 +8,9 @@ namespace cleave::nearest {
 
 // A k-d tree whose leaves are panels of Points, for rows with few features. Queries go through it in groups,
 // so that where its pruning fails it is as fast as comparing with every row.
-class NeighborTree final : public NeighborIndex {
+class NeighborTree final : public DenseIndex {
  public:
-  explicit NeighborTree(Voters all);
+  NeighborTree(arma::mat training_rows, Voters all);
 
  private:
   void search(const double* queries, std::span<Neighbors> found) const override;

@@ -1,7 +1,5 @@
 #include "neighbors.hpp"
 
-#include <cleave/parallel.hpp>
-
 #include <algorithm>
 #include <stdexcept>
 
@@ -35,6 +33,13 @@ void Neighbors::offer(double distance, const Voters& voters, std::size_t voter) 
   for (; entries_.back().distance > radius_; entries_.pop_back()) total_weight_ -= entries_.back().weight;
 }
 
+void Neighbors::withdraw(ClassId label, double weight) {
+  const auto own = std::find_if(entries_.begin(), entries_.end(), [label](const Entry& entry) {
+    return entry.distance == 0 && entry.label == label;
+  });
+  if (own != entries_.end() && (own->weight -= weight) <= 0) entries_.erase(own);
+}
+
 void Neighbors::vote(std::size_t k, std::span<double> shares) const {
   const auto places = static_cast<double>(k);
   double filled = 0;
@@ -53,27 +58,6 @@ void Neighbors::vote(std::size_t k, std::span<double> shares) const {
   for (auto entry = entries_.begin(); entry != end; ++entry)
     shares[entry->label] += entry->weight * (entry < tied ? tied_weight : left);
   for (double& share : shares) share /= places * tied_weight;
-}
-
-NeighborIndex::NeighborIndex(Voters all)
-    : voters_(std::move(all)),
-      classes_(static_cast<std::size_t>(*std::max_element(voters_.labels.begin(), voters_.labels.end())) +
-               1) {}
-
-std::vector<arma::mat> NeighborIndex::votes(const arma::mat& queries, std::span<const std::size_t> ks) const {
-  constexpr std::size_t group = 96;
-  std::vector<arma::mat> shares(ks.size(), arma::mat(classes_, queries.n_cols));
-  parallel_for((queries.n_cols + group - 1) / group, [&](std::size_t g) {
-    const std::size_t first = g * group;
-    std::vector<Neighbors> found(std::min<std::size_t>(group, queries.n_cols - first),
-                                 Neighbors(*std::max_element(ks.begin(), ks.end())));
-    search(queries.colptr(first), found);
-    for (std::size_t q = 0; q < found.size(); ++q) {
-      for (std::size_t i = 0; i < ks.size(); ++i)
-        found[q].vote(ks[i], {shares[i].colptr(first + q), classes_});
-    }
-  });
-  return shares;
 }
 
 }  // namespace cleave::nearest

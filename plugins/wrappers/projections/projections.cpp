@@ -2,6 +2,7 @@
 #include "eigen.hpp"
 #include "frame.hpp"
 
+#include <cleave/dense_limit.hpp>
 #include <cleave/entry.hpp>
 #include <cleave/errors.hpp>
 
@@ -34,6 +35,7 @@ class PrincipalComponents : public Wrapper {
     check_scatter_fits(shape);
     Shape projected = shape;
     projected.features = most_components(highest_rank(shape));
+    check_dense_fits(shape, projected.features, "directions");
     return projected;
   }
   std::size_t memory(const Shape& shape) const override {

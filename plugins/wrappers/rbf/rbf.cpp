@@ -1,3 +1,4 @@
+#include <cleave/dense_limit.hpp>
 #include <cleave/distances.hpp>
 #include <cleave/kmeans.hpp>
 #include <cleave/plugin.hpp>
@@ -78,6 +79,7 @@ class Rbf : public Wrapper {
   Shape check(const Shape& shape) const override {
     Shape mapped = shape;
     mapped.features = centre_count(shape.rows);
+    check_dense_fits(shape, std::min(shape.rows, kmeans_rows(mapped.features)), "rows");
     if (mapped.features <= shape.rows) return mapped;
     throw Infeasible(
         fmt::format("rbf has {} centers, but there are only {} training rows", mapped.features, shape.rows));

@@ -2,6 +2,7 @@
 
 #include <cleave/errors.hpp>
 #include <cleave/kmeans.hpp>
+#include <cleave/random.hpp>
 
 #include <catch2/catch.hpp>
 
@@ -64,18 +65,46 @@ TEST_CASE("nearest_neighbor agrees with a full search, ties included") {
   CHECK(largest_gap(model->scores(queries), plain_votes(data, queries, k)) < 1e-14);
 }
 
-TEST_CASE("single precision loses no neighbour, whatever the scale") {
-  Data data = blobs(2200, 14, 3, 1);
+TEST_CASE("the grid loses no neighbour, whatever the scale") {
+  Data data = blobs(4400, 14, 3, 1);
   arma::mat queries = blobs(20, 14, 3, 2).rows;
-  // Two far clusters, within which single precision sees no difference.
+  // Two far clusters, within which the grid sees no difference.
   const double apart = GENERATE(0.0, 1e7);
-  data.rows.head_cols(1100) += apart;
+  data.rows.head_cols(2200) += apart;
   queries.head_cols(10) += apart;
   const double unit = GENERATE(1e-100, 1.0, 1e100);
   data.rows *= unit;
   queries *= unit;
   const ModelPtr model = fit("{nearest_neighbor: {k: 3}}", data);
   CHECK(largest_gap(model->scores(queries), plain_votes(data, queries, 3)) < 1e-14);
+}
+
+TEST_CASE("rows far outside the grid keep their neighbours") {
+  Data data = blobs(900, 15, 3, 1);
+  arma::mat queries = blobs(30, 15, 3, 2).rows;
+  Random random(3);
+  const auto stretch = [&random](double cell) { return cell * std::exp(3 * random.normal()); };
+  data.rows.transform(stretch);
+  queries.transform(stretch);
+  data.rows(2, 7) = 1e200;
+  const ModelPtr model = fit("{nearest_neighbor: {k: 2}}", data);
+  CHECK(largest_gap(model->scores(queries), plain_votes(data, queries, 2)) < 1e-14);
+}
+
+TEST_CASE("leaving a row out of its own neighbours is a fit without it") {
+  Data data = blobs(60, GENERATE(2, 14), 3, 1);
+  data.rows = arma::round(data.rows / 2);
+  const arma::vec weights =
+      GENERATE(false, true) ? arma::linspace(0.3, 4, 60) : arma::vec(60, arma::fill::ones);
+  const Sample all = data.sample().weighted(weights);
+  const auto classifier = bare_classifier("{nearest_neighbor: {k: 3}}");
+  const arma::mat scores = classifier->leave_one_out(all)->weighted_scores(
+      data.rows, data.labels, {weights.memptr(), weights.n_elem});
+  for (std::size_t i = 0; i < 60; ++i) {
+    arma::vec kept(60, arma::fill::ones);
+    kept(i) = 0;
+    CHECK(largest_gap(scores.col(i), classifier->fit(all.weighted(kept))->scores(data.rows.col(i))) < 1e-12);
+  }
 }
 
 TEST_CASE("neighbours that rounding sets apart are still tied") {
