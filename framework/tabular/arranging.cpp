@@ -4,6 +4,7 @@
 #include "tabular/footers.hpp"
 #include "tabular/header_lines.hpp"
 #include "tabular/joining.hpp"
+#include "tabular/sparsity.hpp"
 #include "tabular/transposing.hpp"
 
 #include <fmt/core.h>
@@ -42,6 +43,7 @@ OwnTable checked(RawTable table) {
                      "the dataset plugin describes another number of columns than its cells have");
   }
   for (const SideTable& side : side_tables) check_side_table(table, table.*side.table, side.name);
+  settle_sparsity(table);
   return std::make_shared<RawTable>(std::move(table));
 }
 
@@ -72,6 +74,10 @@ void leave_out_footer(const OwnTable& table, const Vouches& is_value, bool may_a
   leave_out_rows(table, footer, "the totals or other summaries");
 }
 
+bool names_column(const std::string& name, const RawTable& table, std::size_t column) {
+  return folded(name) == folded(trimmed(table.columns[column].name)) || name == std::to_string(column + 1);
+}
+
 // Gives the words of its further header lines. In a transposed file such a line is a feature or the label.
 std::vector<std::string> keep_data_rows(const OwnTable& table, const ColumnRules& rules, bool transpose) {
   if (!has_any_words(*table)) return {};
@@ -80,9 +86,8 @@ std::vector<std::string> keep_data_rows(const OwnTable& table, const ColumnRules
   if (!transpose) words = find_header_words(table, repeated, rules.label);
   leave_out_rows(table, all_header_rows(table, repeated, words), "the further header lines");
   const auto is_value = [&](std::size_t j, const std::string& /*word*/) {
-    return std::any_of(rules.categorical.begin(), rules.categorical.end(), [&](const std::string& name) {
-      return folded(name) == folded(trimmed(table->columns[j].name)) || name == std::to_string(j + 1);
-    });
+    const auto names_it = [&](const std::string& name) { return names_column(name, *table, j); };
+    return std::ranges::any_of(rules.categorical, names_it) || std::ranges::any_of(rules.text, names_it);
   };
   leave_out_footer(table, is_value, true);
   return words;
@@ -92,14 +97,19 @@ void keep_data_rows_like(const OwnTable& table, const Encoding& training) {
   if (!has_any_words(*table)) return;
   leave_out_rows(table, all_header_rows(table, find_repeated_headers(table), training.header_words),
                  "the further header lines");
-  const auto is_value = [&](std::size_t /*column*/, const std::string& word) {
+  const auto is_value = [&](std::size_t column, const std::string& word) {
+    // Free text may say anything.
+    for (std::size_t j = 0; j < training.uses.size(); ++j) {
+      if (training.uses[j].role != Role::words) continue;
+      if (!table->has_header || names_column(training.name(j), *table, column)) return true;
+    }
     const auto has_word = [&](const std::vector<std::string>& values) {
       return std::any_of(values.begin(), values.end(),
                          [&](const std::string& value) { return folded(value) == folded(word); });
     };
     return has_word(training.classes) || (training.transposed && has_word(training.precedent.names)) ||
            std::any_of(training.uses.begin(), training.uses.end(),
-                       [&](const ColumnUse& use) { return has_word(use.values); });
+                       [&](const ColumnUse& use) { return use.role == Role::text && has_word(use.values); });
   };
   leave_out_footer(table, is_value, false);
 }

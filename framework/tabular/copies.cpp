@@ -61,7 +61,8 @@ struct Repeats {
   bool are_natural(const Table& table, const Encoding& encoding) const {
     // A few kinds of row made of flags and codes are coarse too, though their columns may change together.
     constexpr std::size_t few_kinds = 10;
-    const bool are_few_kinds = distinct.size() < few_kinds && table.values.scan().small_integers;
+    const bool are_few_kinds =
+        distinct.size() < few_kinds && table.word_features.empty() && table.values.scan().small_integers;
     return distinct.size() == 1 || are_few_kinds ||
            mostly_have_near_twins(table.values, encoding, copied, distinct);
   }

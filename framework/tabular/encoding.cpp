@@ -1,5 +1,7 @@
 #include "tabular/encoding.hpp"
 
+#include <cleave/sparse_cells.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -12,8 +14,8 @@ namespace {
 constexpr std::size_t encoding_version = 1;
 
 // In the order of their enumerations.
-constexpr std::array role_names{"number", "text", "date",   "label", "group",
-                                "fold",   "time", "weight", "per",   "left out"};
+constexpr std::array role_names{"number", "text", "words",  "date", "label",   "group",
+                                "fold",   "time", "weight", "per",  "left out"};
 constexpr std::array date_order_names{"auto", "day_first", "month_first"};
 
 [[noreturn]] void refuse_encoding() {
@@ -33,6 +35,10 @@ Value save_use(std::size_t column, const ColumnUse& use) {
     saved.emplace_back("values", list_value(use.values));
     saved.emplace_back("missing_is_value", use.has_missing_value);
   }
+  if (use.role == Role::words) {
+    saved.emplace_back("ngrams", std::size_t{use.ngrams});
+    saved.emplace_back("values", list_value(use.values));
+  }
   if (use.role == Role::date) {
     saved.emplace_back("date_order", date_order_names.at(static_cast<std::size_t>(use.date_order)));
   }
@@ -45,6 +51,10 @@ ColumnUse load_use(const Value& saved) {
     use.values = saved.at("values").texts();
     use.has_missing_value = saved.at("missing_is_value").flag();
   }
+  if (use.role == Role::words) {
+    use.ngrams = static_cast<std::uint8_t>(saved.at("ngrams").count());
+    use.values = saved.at("values").texts();
+  }
   if (use.role == Role::date) {
     use.date_order = named<ColumnRules::DateOrder>(date_order_names, saved.at("date_order"));
   }
@@ -56,7 +66,7 @@ ColumnUse load_use(const Value& saved) {
 const char* role_name(Role role) { return role_names.at(static_cast<std::size_t>(role)); }
 
 std::size_t ColumnUse::features() const {
-  if (role == Role::text) return values.size() + (has_missing_value ? 1 : 0);
+  if (role == Role::text || role == Role::words) return values.size() + (has_missing_value ? 1 : 0);
   return gives_features() ? 1 : 0;
 }
 
@@ -82,18 +92,20 @@ std::vector<std::string> Encoding::feature_names() const {
   for (std::size_t column = 0; column < uses.size(); ++column) {
     const ColumnUse& use = uses[column];
     if (use.role == Role::number || use.role == Role::date) names.push_back(name(column));
-    for (const std::string& value : use.values) names.push_back(name(column) + "=" + value);
-    if (use.has_missing_value) names.push_back(name(column) + "=(missing)");
+    if (use.role != Role::text && use.role != Role::words) continue;
+    const std::string prefix = name(column) + (use.role == Role::words ? ":" : "=");
+    for (const std::string& value : use.values) names.push_back(prefix + value);
+    if (use.has_missing_value) names.push_back(prefix + "(missing)");
   }
   return names;
 }
 
-std::vector<std::uint32_t> Encoding::value_features() const {
+std::vector<std::uint32_t> Encoding::features_of(std::initializer_list<Role> roles) const {
   std::vector<std::uint32_t> found;
   std::uint32_t feature = 0;
   for (const ColumnUse& use : uses) {
     for (std::size_t i = 0; i < use.features(); ++i, ++feature) {
-      if (use.role == Role::text) found.push_back(feature);
+      if (std::ranges::find(roles, use.role) != roles.end()) found.push_back(feature);
     }
   }
   return found;
@@ -124,7 +136,7 @@ Encoding load_encoding(const Value& saved) {
   }
   const std::size_t columns = saved.at("columns").count();
   std::vector<std::string> names = saved.at("names").texts();
-  if (columns > max_columns || (!names.empty() && names.size() != columns)) refuse_encoding();
+  if (columns > max_sparse_columns || (!names.empty() && names.size() != columns)) refuse_encoding();
   Encoding encoding{{std::move(names), saved.at("dialect")},
                     std::vector<ColumnUse>(columns),
                     saved.at("classes").texts(),

@@ -1,9 +1,11 @@
 #include "tabular/features.hpp"
 
-#include "tabular/calendar.hpp"
-#include "tabular/typing.hpp"
+#include "tabular/sparsity.hpp"
+#include "tabular/transfers.hpp"
+#include "tabular/word_counts.hpp"
 
 #include <cleave/parallel.hpp>
+#include <cleave/sparse_cells.hpp>
 
 #include <fmt/core.h>
 
@@ -12,114 +14,118 @@
 namespace cleave::tabular {
 namespace {
 
-// How one column of a file is written as features.
-struct Transfer {
-  Role role = Role::number;
-  std::size_t source = 0;
-  std::size_t feature = 0;               // the first
-  const std::uint32_t* codes = nullptr;  // text and dates: each row's level
-  std::vector<std::uint32_t> offsets{};  // text: each level's feature, or no_level; then the missing cell's
-  std::vector<double> days{};            // dates: each level's; then the missing cell's
-
-  void write(std::size_t row, const double* cells, double* features) const {
-    if (role == Role::number) {
-      features[feature] = cells[source];
-    } else if (role == Role::date) {
-      features[feature] = codes[row] == no_level ? days.back() : days[codes[row]];
-    } else {
-      const std::uint32_t offset = codes[row] == no_level ? offsets.back() : offsets[codes[row]];
-      if (offset != no_level) features[feature + offset] = 1;
+// Calls put(feature, value) for the numbers in the rows from `first` to `last`, and then end_row(row).
+template <class Put, class EndRow>
+void transfer_numbers(const Sheet& sheet, std::span<const std::uint32_t> features, std::size_t first,
+                      std::size_t last, Put put, EndRow end_row) {
+  const Matrix& raw = sheet.raw().cells;
+  const auto transfer = [&](std::size_t column, double cell) {
+    if (features[column] != no_level) put(features[column], cell);
+  };
+  if (const SparseRows* listed = raw.sparse()) {
+    for (; first < last; end_row(first++)) {
+      const SparseRows::Row row = (*listed)[sheet.raw_row(first)];
+      for (std::size_t at = 0; at < row.size(); ++at) transfer(row.columns[at], row.values[at]);
+    }
+    return;
+  }
+  const std::size_t columns = raw.columns();
+  const std::size_t run_rows = 4096 / columns + 1;
+  std::vector<RowId> run;
+  std::vector<double> cells(run_rows * columns);
+  for (; first < last; first += run.size()) {
+    run.resize(std::min(run_rows, last - first));
+    for (std::size_t i = 0; i < run.size(); ++i) run[i] = sheet.raw_row(first + i);
+    raw.gather(run, cells.data());
+    for (std::size_t i = 0; i < run.size(); end_row(first + i++)) {
+      for (std::size_t j = 0; j < columns; ++j) transfer(j, cells[i * columns + j]);
     }
   }
-};
-
-std::vector<std::uint32_t> value_offsets(const Column& column, const Levels& found, const ColumnUse& use,
-                                         bool accept_lookalikes, std::vector<std::string>& notes) {
-  const ValueFinder known(use.values, accept_lookalikes);
-  std::vector<std::uint32_t> offsets;
-  std::vector<std::string> unseen;
-  for (const Level& level : found.levels) {
-    offsets.push_back(known.find(level.text));
-    if (offsets.back() == no_level) unseen.push_back(shown(level.text));
-  }
-  offsets.push_back(use.has_missing_value ? static_cast<std::uint32_t>(use.values.size()) : no_level);
-  if (!use.has_missing_value && found.missing() > 0) unseen.emplace_back("a missing cell");
-  if (!unseen.empty()) {
-    notes.push_back(fmt::format("{} of {} has values not seen in training, which give all zeros: {}",
-                                column.title(), column.table->file, some_of(unseen)));
-  }
-  return offsets;
 }
 
-std::vector<Transfer> plan_transfers(const MatchedSheet& file, const Encoding& encoding,
-                                     std::vector<std::string>& notes) {
-  std::vector<Transfer> transfers;
-  transfers.reserve(encoding.uses.size());
-  std::size_t feature = 0;
-  for (std::size_t j = 0; j < encoding.uses.size(); ++j) {
-    const ColumnUse& use = encoding.uses[j];
-    if (!use.gives_features()) continue;
-    Transfer& transfer = transfers.emplace_back(Transfer{use.role, *file.sources[j], feature});
-    feature += use.features();
-    if (use.role == Role::number) {
-      require_numbers(file.sheet, transfer.source);
-      continue;
-    }
-    const Column column = file.sheet.column(transfer.source);
-    const Levels& found = file.sheet.text(transfer.source);
-    transfer.codes = found.codes.data();
-    if (use.role == Role::date) {
-      transfer.days = level_days(column, found, use.date_order);
-    } else {
-      transfer.offsets = value_offsets(column, found, use, encoding.accept_lookalikes, notes);
-    }
-  }
-  return transfers;
-}
-
-bool is_plain_slice(const Sheet& sheet, const std::vector<Transfer>& transfers) {
-  return sheet.has_all_rows() &&
-         std::all_of(transfers.begin(), transfers.end(), [&](const Transfer& transfer) {
-           return transfer.role == Role::number &&
-                  transfer.source == transfers.front().source + transfer.feature;
-         });
-}
-
-Matrix copy_features(const Sheet& sheet, const std::vector<Transfer>& transfers, std::size_t features) {
-  constexpr std::size_t block_cells = std::size_t{1} << 18U;
-  constexpr std::size_t run_cells = 4096;
-  const RawTable& raw = sheet.raw();
-  const std::size_t columns = raw.columns.size();
-  const std::size_t block_rows = block_cells / std::max(columns, features) + 1;
-  const std::size_t run_rows = run_cells / columns + 1;
-  const CellBuffer out({raw.file}, sheet.rows(), features);
+// Calls encode(block, first row, last row) in parallel, and gives back the memory of the cells that were
+// read.
+void encode_blocks(const Sheet& sheet, std::size_t block_rows,
+                   const std::function<void(std::size_t, std::size_t, std::size_t)>& encode) {
   parallel_for((sheet.rows() + block_rows - 1) / block_rows, [&](std::size_t block) {
-    const std::size_t last = std::min(sheet.rows(), (block + 1) * block_rows);
-    std::vector<RowId> run;
-    std::vector<double> cells(run_rows * columns);
-    for (std::size_t first = block * block_rows; first < last; first += run.size()) {
-      run.resize(std::min(run_rows, last - first));
-      for (std::size_t i = 0; i < run.size(); ++i) run[i] = sheet.raw_row(first + i);
-      raw.cells.gather(run, cells.data());
-      for (std::size_t i = 0; i < run.size(); ++i) {
-        for (const Transfer& transfer : transfers)
-          transfer.write(first + i, &cells[i * columns], out.row(first + i));
-      }
-    }
-    raw.buffer.discard(sheet.raw_row(block * block_rows), sheet.raw_row(last - 1) + 1);
+    const std::size_t first = block * block_rows;
+    const std::size_t last = std::min(sheet.rows(), first + block_rows);
+    encode(block, first, last);
+    sheet.raw().buffer.discard(sheet.raw_row(first), sheet.raw_row(last - 1) + 1);
   });
-  return out.matrix(sheet.rows());
 }
 
 // Adjacent columns of numbers stay where they are, which may be a mapped file.
-std::vector<Matrix::Part> feature_parts(const MatchedSheet& file, const Encoding& encoding,
-                                        std::vector<std::string>& notes) {
-  const std::vector<Transfer> transfers = plan_transfers(file, encoding, notes);
-  if (!is_plain_slice(file.sheet, transfers))
-    return copy_features(file.sheet, transfers, encoding.features()).parts();
-  std::vector<Matrix::Part> parts = file.sheet.raw().cells.parts();
-  for (Matrix::Part& part : parts) part.data += transfers.front().source * part.column_stride;
-  return parts;
+std::vector<Matrix::Part> dense_parts(const Sheet& sheet, const Transfers& transfers) {
+  const RawTable& raw = sheet.raw();
+  const std::optional<std::size_t> slice = transfers.plain_slice();
+  if (slice && sheet.has_all_rows() && raw.cells.sparse() == nullptr) {
+    std::vector<Matrix::Part> parts = raw.cells.parts();
+    for (Matrix::Part& part : parts) part.data += *slice * part.column_stride;
+    return parts;
+  }
+  const CellBuffer out({raw.file}, sheet.rows(), transfers.features);
+  const std::size_t block_rows =
+      (std::size_t{1} << 18U) / std::max(raw.columns.size(), transfers.features) + 1;
+  encode_blocks(sheet, block_rows, [&](std::size_t /*block*/, std::size_t first, std::size_t last) {
+    double* features = out.row(first);
+    const auto put = [&](std::uint32_t feature, double value) { features[feature] = value; };
+    transfer_numbers(sheet, transfers.number_features, first, last, put, [&](std::size_t row) {
+      for (const Transfer& transfer : transfers.others) transfer.write(row, put);
+      features += transfers.features;
+    });
+  });
+  return out.matrix(sheet.rows()).parts();
+}
+
+void add_sparse_blocks(const Sheet& sheet, const Transfers& transfers,
+                       std::vector<SparseRows::Cells>& blocks) {
+  constexpr std::size_t block_rows = 4096;
+  const std::size_t before = blocks.size();
+  blocks.resize(before + (sheet.rows() + block_rows - 1) / block_rows);
+  encode_blocks(sheet, block_rows, [&](std::size_t block, std::size_t first, std::size_t last) {
+    SparseRows::Cells cells;
+    const auto put = [&](std::uint32_t feature, double value) {
+      if (value != 0) cells.add(feature, value);
+    };
+    transfer_numbers(sheet, transfers.number_features, first, last, put, [&](std::size_t row) {
+      for (const Transfer& transfer : transfers.others) transfer.write(row, put);
+      cells.end_row();
+    });
+    tidy_rows(cells);
+    blocks[before + block] = std::move(cells);
+  });
+}
+
+// The numbers of a dense file count as if none were 0, which spares a pass.
+bool stays_sparse(const Sheet& sheet, const Transfers& transfers) {
+  if (std::ranges::any_of(transfers.others, [](const Transfer& other) { return other.role == Role::words; }))
+    return true;
+  const RawTable& raw = sheet.raw();
+  const auto numbers = static_cast<std::size_t>(std::ranges::count_if(
+      transfers.number_features, [](std::uint32_t feature) { return feature != no_level; }));
+  const std::size_t cells = raw.cells.sparse() != nullptr ? raw.cells.sparse()->nonzeros()
+                                                          : raw.rows() * (numbers + transfers.others.size());
+  return sparsity_pays(raw.rows(), transfers.features, cells);
+}
+
+Matrix transferred(std::span<const MatchedSheet> files, std::span<const Transfers> plans) {
+  const Sheet& first = files.front().sheet;
+  const std::size_t features = plans.front().features;
+  if (!stays_sparse(first, plans.front())) {
+    std::vector<Matrix::Part> parts;
+    for (std::size_t i = 0; i < files.size(); ++i) {
+      for (Matrix::Part& part : dense_parts(files[i].sheet, plans[i])) parts.push_back(std::move(part));
+    }
+    return {features, std::move(parts)};
+  }
+  const Matrix& cells = first.raw().cells;
+  if (files.size() == 1 && first.has_all_rows() && cells.columns() == features &&
+      plans.front().plain_slice() && cells.sparse() != nullptr)
+    return cells;
+  std::vector<SparseRows::Cells> blocks;
+  for (std::size_t i = 0; i < files.size(); ++i) add_sparse_blocks(files[i].sheet, plans[i], blocks);
+  return Matrix(SparseRows(features, stacked_rows(std::move(blocks))));
 }
 
 [[noreturn]] void refuse_infinite(std::span<const MatchedSheet> files, const Encoding& encoding,
@@ -140,20 +146,25 @@ void read_text_like(MatchedSheet& file, const Encoding& encoding) {
     std::vector<std::size_t> columns;
     for (std::size_t j = 0; j < encoding.uses.size(); ++j) {
       const ColumnUse& use = encoding.uses[j];
-      const bool is_text = use.role == Role::text || use.role == Role::date;
-      if (is_text && spelling_to_match(use.values) == spelling) columns.push_back(*file.sources[j]);
+      if (!use.gives_features() || use.role == Role::number) continue;
+      if ((use.role == Role::words ? Spelling::always : spelling_to_match(use.values)) == spelling)
+        columns.push_back(*file.sources[j]);
     }
     file.sheet.read_text(columns, spelling);
+  }
+  for (std::size_t j = 0; j < encoding.uses.size(); ++j) {
+    const ColumnUse& use = encoding.uses[j];
+    if (use.role != Role::words) continue;
+    const std::size_t source = *file.sources[j];
+    file.sheet.set_word_counts(source, count_known_words(file.sheet.text(source), use.values, use.ngrams));
   }
 }
 
 Matrix encode_features(std::span<const MatchedSheet> files, const Encoding& encoding,
                        std::vector<std::string>& notes) {
-  std::vector<Matrix::Part> parts;
-  for (const MatchedSheet& file : files) {
-    for (Matrix::Part& part : feature_parts(file, encoding, notes)) parts.push_back(std::move(part));
-  }
-  Matrix features(encoding.features(), std::move(parts));
+  std::vector<Transfers> plans;
+  for (const MatchedSheet& file : files) plans.emplace_back(file, encoding, notes);
+  Matrix features = transferred(files, plans);
   const Matrix::Scan& scan = features.scan();
   if (scan.first_infinite) refuse_infinite(files, encoding, *scan.first_infinite);
   if (scan.missing > 0) {

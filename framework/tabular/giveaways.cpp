@@ -91,19 +91,23 @@ bool maps_one_to_one(std::span<const ClassId> labels, ValueOf value_of) {
 
 }  // namespace
 
-Probe::Probe(const Sheet& sheet) : rows_(sheet.rows()) {
-  if (rows_ < least_rows_for_giveaways) return;
-  whole_.resize(sheet.width());
-  std::iota(whole_.begin(), whole_.end(), 0);
+Probe::Probe(const Sheet& sheet, std::vector<std::size_t> columns)
+    : rows_(sheet.rows()), whole_(std::move(columns)) {
+  const auto probed_row = [&](std::size_t i) { return sheet.row(i * rows_ / least_rows_for_giveaways); };
   for (std::size_t i = 0; i < least_rows_for_giveaways && !whole_.empty(); ++i) {
-    const std::vector<double>& cells = cells_.emplace_back(sheet.row(i * rows_ / least_rows_for_giveaways));
+    const std::vector<double> cells = probed_row(i);
     std::erase_if(whole_, [&](std::size_t j) { return is_fraction(cells[j]); });
+  }
+  for (std::size_t i = 0; i < least_rows_for_giveaways && !whole_.empty(); ++i) {
+    const std::vector<double> cells = probed_row(i);
+    std::ranges::transform(whole_, std::back_inserter(cells_.emplace_back()),
+                           [&](std::size_t j) { return cells[j]; });
   }
 }
 
-bool Probe::could_count(std::size_t column) const {
+bool Probe::could_count(std::size_t place) const {
   std::vector<double> sample(cells_.size());
-  std::transform(cells_.begin(), cells_.end(), sample.begin(), [&](const auto& row) { return row[column]; });
+  std::transform(cells_.begin(), cells_.end(), sample.begin(), [&](const auto& row) { return row[place]; });
   const std::size_t filled = keep_distinct(sample);
   if (filled < 4) return filled < cells_.size();
   const double step = static_cast<double>(rows_) / static_cast<double>(cells_.size());

@@ -17,16 +17,16 @@ inline constexpr std::size_t least_rows_for_giveaways = 20;
 // A few rows from all over a table. They rule out nearly every column, which saves reading it.
 class Probe {
  public:
-  explicit Probe(const Sheet& sheet);
+  Probe(const Sheet& sheet, std::vector<std::size_t> columns);
 
-  // The columns that have only whole numbers and gaps in those rows; none in a table that is too short.
+  // Those of the columns that have only whole numbers and gaps in these rows.
   const std::vector<std::size_t>& whole_columns() const { return whole_; }
-  // Whether such a column could differ in nearly every row, and be about as dense as a counter.
-  bool could_count(std::size_t column) const;
+  // Whether the one at this place could differ in nearly every row, and be about as dense as a counter.
+  bool could_count(std::size_t place) const;
 
  private:
   std::size_t rows_;
-  std::vector<std::vector<double>> cells_;
+  std::vector<std::vector<double>> cells_;  // of those columns, in each row
   std::vector<std::size_t> whole_;
 };
 

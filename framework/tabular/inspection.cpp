@@ -18,13 +18,14 @@ std::vector<std::size_t> count_gaps(const Matrix& values, const std::vector<bool
     return gaps;
   std::mutex merging;
   for_each_block(values, first_rows(values.rows()), [&](std::size_t /*first*/, std::span<const RowId> block) {
-    std::vector<std::size_t> own(gaps.size());
-    for_each_row(values, block, [&](std::size_t /*row*/, std::span<const double> row) {
-      for (std::size_t j = 0; j < row.size(); ++j)
-        own[j] += std::isnan(row[j]) || (row[j] == 1 && marks_missing[j]) ? 1 : 0;
+    std::vector<std::uint32_t> found;
+    for_each_listed_row(values, block, [&](std::size_t /*place*/, SparseRows::Row row) {
+      for (std::size_t at = 0; at < row.size(); ++at) {
+        if (std::isnan(row.values[at]) || marks_missing[row.columns[at]]) found.push_back(row.columns[at]);
+      }
     });
     const std::scoped_lock lock(merging);
-    std::transform(own.begin(), own.end(), gaps.begin(), gaps.begin(), std::plus());
+    for (const std::uint32_t j : found) ++gaps[j];
   });
   return gaps;
 }
@@ -47,12 +48,13 @@ std::vector<ColumnSummary> summarise_columns(const Loaded& loaded) {
   }
   const std::vector<std::size_t> gaps = count_gaps(loaded.table.values, marks_missing);
   std::vector<ColumnSummary> columns;
+  columns.reserve(loaded.encoding.uses.size());
   std::size_t end = 0;
   for (const ColumnUse& use : loaded.encoding.uses) {
     end += use.features();
     columns.push_back({loaded.encoding.name(columns.size()), role_name(use.role), use.features(),
                        use.gives_features() ? gaps[end - 1] : 0,
-                       use.role == Role::text ? some_of(use.values) : use.reason});
+                       use.values.empty() ? use.reason : some_of(use.values)});
   }
   return columns;
 }

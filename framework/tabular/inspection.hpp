@@ -11,7 +11,7 @@ namespace cleave {
 
 struct ColumnSummary {
   std::string name;
-  std::string role;          // number, text, date, label, group, fold, time, weight, per or "left out"
+  std::string role;          // number, text, words, date, label, group, fold, time, weight, per or "left out"
   std::size_t features = 0;  // that it gives
   std::size_t missing = 0;   // cells, if it gives features
   std::string detail{};      // its values, or why it is left out

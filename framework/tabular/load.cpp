@@ -11,6 +11,7 @@
 #include "tabular/typing.hpp"
 
 #include <cleave/mapped_files.hpp>
+#include <cleave/sparse_cells.hpp>
 
 #include <fmt/core.h>
 
@@ -32,6 +33,13 @@ Encoding first_encoding(const Sheet& sheet, std::span<const Wish> wishes, const 
   Encoding encoding{
       {sheet.raw().has_header ? sheet.names() : std::vector<std::string>(), sheet.raw().dialect},
       std::vector<ColumnUse>(wishes.size())};
+  if (!rules.text.empty()) {
+    // So that no reader takes the blanks in a file of new texts for separators.
+    const Value& dialect = sheet.raw().dialect;
+    Value::Map traits = dialect.is_map() ? dialect.map() : Value::Map();
+    traits.emplace_back("free_text", true);
+    encoding.precedent.dialect = std::move(traits);
+  }
   encoding.accept_lookalikes = rules.letter_case != ColumnRules::LetterCase::distinct;
   encoding.transposed = sheet.source().transposed;
   encoding.header_words = sheet.source().header_words;
@@ -40,14 +48,22 @@ Encoding first_encoding(const Sheet& sheet, std::span<const Wish> wishes, const 
   return encoding;
 }
 
+// Empty if it goes without saying.
+std::string fate_of(const ColumnUse& use) {
+  if (use.role == Role::text) return std::string("one 0/1 feature per value") + use.reason;
+  if (use.role == Role::words)
+    return use.ngrams == 1 ? "one count per word"
+                           : fmt::format("one count per run of 1 to {} words", use.ngrams);
+  if (use.role == Role::date) return "read as days since 1970";
+  return use.role == Role::left_out ? fmt::format("left out ({})", use.reason) : "";
+}
+
 void note_uses(const Sheet& sheet, const Encoding& encoding, std::vector<std::string>& notes) {
   std::map<std::string, std::vector<std::string>> columns_by_fate;
   for (std::size_t j = 0; j < encoding.uses.size(); ++j) {
     const ColumnUse& use = encoding.uses[j];
-    if (use.role != Role::text && use.role != Role::date && use.role != Role::left_out) continue;
-    const std::string fate = use.role == Role::text   ? "one 0/1 feature per value"
-                             : use.role == Role::date ? "read as days since 1970"
-                                                      : fmt::format("left out ({})", use.reason);
+    const std::string fate = fate_of(use);
+    if (fate.empty()) continue;
     columns_by_fate[fate].push_back(sheet.names()[j].empty() ? fmt::format("column {}", j + 1)
                                                              : shown(sheet.names()[j]));
   }
@@ -93,6 +109,7 @@ Loaded apply_rules(Source source, const ColumnRules& rules, const TestRows& test
   encoding.classes = table.classes;
   encoding.uses = decide_uses(sheet, wishes, rules, table.labels);
   require_features(sheet, encoding);
+  if (encoding.features() > sheet.width()) check_sparse_shape({sheet.raw().file}, 0, encoding.features(), 0);
   note_uses(sheet, encoding, table.notes);
 
   if (std::optional<Source> raw_test = test_rows(encoding)) {
@@ -107,7 +124,8 @@ Loaded apply_rules(Source source, const ColumnRules& rules, const TestRows& test
   read_row_roles(files, encoding, rules, table);
   table.values = encode_features(files, encoding, table.notes);
   table.feature_names = encoding.feature_names();
-  table.value_features = encoding.value_features();
+  table.value_features = encoding.features_of({Role::text, Role::words});
+  table.word_features = encoding.features_of({Role::words});
   const bool config_links_rows = !table.groups.empty() || !table.times.empty();
   keep_copies_together(sheet.raw().file, encoding, rules.duplicates, table);
   table.in_series = !config_links_rows && runs_in_series(table);

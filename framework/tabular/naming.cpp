@@ -192,8 +192,17 @@ std::vector<Wish> resolve_rules(const Sheet& sheet, const ColumnRules& rules) {
     if (std::find(gone.begin(), gone.end(), name) == gone.end())
       resolver.assign(name, Role::left_out, "drop");
   }
+  for (const std::string& name : rules.text) {
+    if (resolver.wish_for(name, "text").role != Role::left_out) resolver.assign(name, Role::words, "text");
+  }
   for (const std::string& name : rules.keep) resolver.wish_for(name, "keep").keep = true;
-  for (const std::string& name : rules.categorical) resolver.wish_for(name, "categorical").categorical = true;
+  for (const std::string& name : rules.categorical) {
+    Wish& wish = resolver.wish_for(name, "categorical");
+    wish.categorical = true;
+    if (wish.role != Role::words) continue;
+    throw InputError({sheet.raw().file}, fmt::format("both `text` and `categorical` name {}", shown(name)),
+                     "give a column one role");
+  }
   if (!rules.label && !sheet.raw().labels) resolver.choose_label();
   return resolver.take();
 }

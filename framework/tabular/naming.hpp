@@ -12,7 +12,7 @@ namespace cleave::tabular {
 
 // What the config says about one column.
 struct Wish {
-  std::optional<Role> role{};  // one that gives no features
+  std::optional<Role> role{};  // `words`, or one that gives no features
   bool keep = false;
   bool categorical = false;
 };

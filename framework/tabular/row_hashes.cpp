@@ -44,9 +44,37 @@ void for_each_row(const Matrix& values, std::span<const RowId> rows,
   }
 }
 
+void for_each_listed_row(const Matrix& values, std::span<const RowId> rows,
+                         const std::function<void(std::size_t, SparseRows::Row)>& visit) {
+  SparseRows::Cells cells;
+  const auto finish = [&](std::size_t place) {
+    visit(place, {cells.columns, cells.values});
+    cells.columns.clear();
+    cells.values.clear();
+    cells.starts.resize(1);
+  };
+  if (values.sparse() == nullptr) {
+    return for_each_row(values, rows, [&](std::size_t place, std::span<const double> row) {
+      cells.add_row(row);
+      finish(place);
+    });
+  }
+  for (std::size_t place = 0; place < rows.size(); finish(place++)) {
+    const SparseRows::Row row = (*values.sparse())[rows[place]];
+    for (std::size_t at = 0; at < row.size(); ++at) {
+      if (row.values[at] != 0) cells.add(row.columns[at], row.values[at]);
+    }
+    unify_bits(cells.values.data(), cells.values.size());
+  }
+}
+
+std::size_t held_per_row(const Matrix& values) {
+  return values.sparse() == nullptr ? values.columns() : values.sparse()->nonzeros() / values.rows() + 1;
+}
+
 void for_each_block(const Matrix& values, std::span<const RowId> rows,
                     const std::function<void(std::size_t, std::span<const RowId>)>& visit) {
-  const std::size_t block_rows = 500'000 / values.columns() + 1;
+  const std::size_t block_rows = 500'000 / held_per_row(values) + 1;
   parallel_for((rows.size() + block_rows - 1) / block_rows, [&](std::size_t block) {
     const std::size_t first = block * block_rows;
     visit(first, rows.subspan(first, std::min(block_rows, rows.size() - first)));
@@ -56,6 +84,11 @@ void for_each_block(const Matrix& values, std::span<const RowId> rows,
 std::vector<std::uint64_t> row_hashes(const Matrix& values, std::span<const RowId> rows) {
   std::vector<std::uint64_t> hashes(rows.size());
   for_each_block(values, rows, [&](std::size_t first, std::span<const RowId> block) {
+    if (values.sparse() != nullptr) {
+      return for_each_listed_row(values, block, [&](std::size_t i, SparseRows::Row row) {
+        hashes[first + i] = Hasher().add_array(row.columns).add_array(row.values).digest().low;
+      });
+    }
     for_each_row(values, block, [&](std::size_t i, std::span<const double> cells) {
       hashes[first + i] = hash_bytes(std::as_bytes(cells)).low;
     });

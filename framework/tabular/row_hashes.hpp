@@ -19,6 +19,13 @@ std::vector<RowId> first_rows(std::size_t count);
 void for_each_row(const Matrix& values, std::span<const RowId> rows,
                   const std::function<void(std::size_t, std::span<const double>)>& visit);
 
+// The same for only the cells that are not 0, which in sparse rows takes no time for the others.
+void for_each_listed_row(const Matrix& values, std::span<const RowId> rows,
+                         const std::function<void(std::size_t, SparseRows::Row)>& visit);
+
+// The cells that an average row holds.
+std::size_t held_per_row(const Matrix& values);
+
 // Calls visit(first place, some rows) for blocks that make up `rows`, in parallel.
 void for_each_block(const Matrix& values, std::span<const RowId> rows,
                     const std::function<void(std::size_t, std::span<const RowId>)>& visit);

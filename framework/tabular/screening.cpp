@@ -2,6 +2,7 @@
 
 #include "tabular/column_names.hpp"
 #include "tabular/giveaways.hpp"
+#include "tabular/sparsity.hpp"
 
 #include <cleave/parallel.hpp>
 
@@ -20,15 +21,28 @@ std::string_view telling_name(const Sheet& sheet, std::size_t column) {
   return inner || (sheet.source().transposed && column > 0) ? std::string_view() : sheet.names()[column];
 }
 
+// A column that is mostly 0 counts something, as a word does, and names no row or subject.
+void close_rare_columns(const SparseRows& cells, std::vector<bool>& is_open) {
+  const std::vector<RowId> counts = listed_counts(cells);
+  for (std::size_t j = 0; j < is_open.size(); ++j) is_open[j] = is_open[j] && counts[j] > cells.rows() / 2;
+}
+
+std::vector<std::size_t> open_columns(const std::vector<bool>& is_open) {
+  std::vector<std::size_t> open;
+  for (std::size_t j = 0; j < is_open.size(); ++j) {
+    if (is_open[j]) open.push_back(j);
+  }
+  return open;
+}
+
 std::vector<std::size_t> find_identifiers(const Sheet& sheet, const std::vector<bool>& is_open) {
-  const Probe probe(sheet);
+  const Probe probe(sheet, open_columns(is_open));
   const std::vector<std::size_t>& whole = probe.whole_columns();
   std::vector<char> is_identifier(sheet.width());
   parallel_for(whole.size(), [&](std::size_t i) {
     const std::size_t j = whole[i];
-    if (!is_open[j]) return;
     const bool named = is_identifier_name(telling_name(sheet, j));
-    if (!named && !probe.could_count(j)) return;
+    if (!named && !probe.could_count(i)) return;
     // An array may still have been saved with its row numbers.
     if (is_array(sheet) ? counts_rows(sheet, j) : is_numeric_identifier(sheet.cells(j), named))
       is_identifier[j] = 1;
@@ -48,17 +62,14 @@ std::vector<std::size_t> find_identifiers(const Sheet& sheet, const std::vector<
 std::vector<std::size_t> screen_numbers(Sheet& sheet, std::vector<bool> is_open,
                                         std::span<const ClassId> labels) {
   if (sheet.rows() < least_rows_for_giveaways) return {};
-  std::vector<std::size_t> identifiers = find_identifiers(sheet, is_open);
+  std::vector<bool> may_name = is_open;
+  if (const SparseRows* cells = sheet.raw().cells.sparse()) close_rare_columns(*cells, may_name);
+  std::vector<std::size_t> identifiers = find_identifiers(sheet, may_name);
   if (is_array(sheet)) return identifiers;
-  for (const std::size_t j : identifiers) is_open[j] = false;
-  std::vector<std::size_t> open;
-  std::vector<std::size_t> named;
-  for (std::size_t j = 0; j < is_open.size(); ++j) {
-    if (!is_open[j]) continue;
-    open.push_back(j);
-    if (is_identifier_name(telling_name(sheet, j))) named.push_back(j);
-  }
-  const std::vector<std::size_t> repeating = numbers_repeating_label(sheet, std::move(open), labels);
+  for (const std::size_t j : identifiers) is_open[j] = may_name[j] = false;
+  std::vector<std::size_t> named = open_columns(may_name);
+  std::erase_if(named, [&](std::size_t j) { return !is_identifier_name(telling_name(sheet, j)); });
+  const std::vector<std::size_t> repeating = numbers_repeating_label(sheet, open_columns(is_open), labels);
   if (!repeating.empty()) refuse_second_label(sheet.column(repeating.front()));
   sheet.read_text(named, Spelling::unless_numeric);
   for (const std::size_t j : named) {

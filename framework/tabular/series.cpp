@@ -6,6 +6,7 @@
 #include "tabular/series.hpp"
 
 #include "tabular/row_hashes.hpp"
+#include "tabular/sparsity.hpp"
 
 #include <armadillo>
 
@@ -39,8 +40,27 @@ std::vector<RowId> neighbouring_pairs(const Table& table) {
   return pairs;
 }
 
+template <class Index>
+std::vector<Index> evenly_spaced(const std::vector<Index>& columns, std::size_t most) {
+  std::vector<Index> chosen(std::min(columns.size(), most));
+  for (std::size_t i = 0; i < chosen.size(); ++i) chosen[i] = columns[i * columns.size() / chosen.size()];
+  return chosen;
+}
+
+// Some of the numbers that the rows list often enough to show many values.
+Matrix often_listed(const Table& table, const SparseRows& cells, std::span<const RowId> rows) {
+  std::vector<RowId> counts = listed_counts(cells.subset(rows));
+  for (const std::uint32_t j : table.value_features) counts[j] = 0;
+  std::vector<std::uint32_t> often;
+  for (std::uint32_t j = 0; j < counts.size(); ++j) {
+    if (counts[j] >= most_coarse_values) often.push_back(j);
+  }
+  return Matrix(cells.select(evenly_spaced(often, 4 * most_series_columns)));
+}
+
 // Evenly spaced features of a wide table of numbers.
-Matrix thinned(const Table& table) {
+Matrix thinned(const Table& table, std::span<const RowId> rows) {
+  if (const SparseRows* cells = table.values.sparse()) return often_listed(table, *cells, rows);
   const std::size_t step =
       table.value_features.empty() ? table.values.columns() / (4 * most_series_columns) : 0;
   if (step < 2) return table.values;
@@ -70,9 +90,7 @@ std::vector<std::size_t> fine_columns(const Matrix& values, std::span<const RowI
     });
   }
   std::sort(fine.begin(), fine.end());
-  std::vector<std::size_t> chosen(std::min(fine.size(), most_series_columns));
-  for (std::size_t i = 0; i < chosen.size(); ++i) chosen[i] = fine[i * fine.size() / chosen.size()];
-  return chosen;
+  return evenly_spaced(fine, most_series_columns);
 }
 
 // A column for each row, less its class's mean. Gaps become 0.
@@ -120,7 +138,7 @@ arma::mat leading_directions(const arma::mat& points) {
 bool runs_in_series(const Table& table) {
   const std::vector<RowId> rows = neighbouring_pairs(table);
   if (rows.size() < 2 * least_pairs || table.values.columns() - table.value_features.size() < 2) return false;
-  const Matrix values = thinned(table);
+  const Matrix values = thinned(table, rows);
   const std::vector<std::size_t> columns = fine_columns(values, rows);
   if (columns.size() < 2) return false;
   const arma::mat points = class_centred(table, values, rows, columns);

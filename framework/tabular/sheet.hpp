@@ -43,6 +43,11 @@ class Sheet {
   void read_text(std::span<const std::size_t> columns, Spelling spelling);
   Levels& text(std::size_t index) { return texts_.at(index); }
   const Levels& text(std::size_t index) const { return texts_.at(index); }
+  // For a column of free text, a row for each of its levels.
+  const SparseRows& word_counts(std::size_t index) const { return word_counts_.at(index); }
+  void set_word_counts(std::size_t index, SparseRows counts) {
+    word_counts_.emplace(index, std::move(counts));
+  }
 
  private:
   std::shared_ptr<const Source> source_;
@@ -50,6 +55,7 @@ class Sheet {
   std::vector<std::string> names_;
   std::optional<std::vector<RowId>> kept_;
   std::unordered_map<std::size_t, Levels> texts_;
+  std::unordered_map<std::size_t, SparseRows> word_counts_;
 };
 
 }  // namespace cleave::tabular

@@ -25,7 +25,10 @@ struct Source {
 // One row's cells.
 std::vector<double> cells_in_row(const RawTable& table, std::size_t row);
 
-// The given rows, which rise. Consecutive rows are not copied.
+// Gives `table` the given rows of `cells`, in full and in a buffer of its own.
+void copy_rows(const Matrix& cells, std::span<const RowId> rows, RawTable& table);
+
+// The given rows, which rise. Consecutive dense rows are not copied.
 RawTable select_rows(const RawTable& table, std::vector<RowId> rows);
 Source select_rows(const Source& source, const std::vector<RowId>& rows);
 

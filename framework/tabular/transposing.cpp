@@ -161,7 +161,9 @@ Source transposed(const RawTablePtr& table, const std::string& row_names, std::s
 
 bool looks_transposed(const RawTable& table) {
   const std::size_t width = table.columns.size();
-  if (width < 4 || table.rows() < width || table.labels || width != table.cells.columns()) return false;
+  if (width < 4 || table.rows() < width || table.labels || width != table.cells.columns() ||
+      table.cells.sparse() != nullptr)
+    return false;
   const std::vector<std::vector<double>> rows = some_rows(table);
   std::unordered_set<std::uint64_t> names;
   for (const std::vector<double>& row : rows) names.insert(std::bit_cast<std::uint64_t>(row.front()));

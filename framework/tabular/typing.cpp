@@ -4,6 +4,7 @@
 #include "tabular/giveaways.hpp"
 #include "tabular/screening.hpp"
 #include "tabular/suspects.hpp"
+#include "tabular/word_counts.hpp"
 
 #include <cleave/parallel.hpp>
 
@@ -68,17 +69,22 @@ class Typist {
     for (std::size_t j = 0; j < uses_.size(); ++j) uses_[j] = use_from_header(j);
     find_text_columns();
     guard_numbers();
-    std::vector<std::size_t> text;
-    for (std::size_t j = 0; j < uses_.size(); ++j) {
-      if (uses_[j].role == Role::text) text.push_back(j);
-    }
-    sheet_.read_text(text, Spelling::unless_numeric);
-    for (const std::size_t j : text) uses_[j] = use_of_text(j);
+    for (const std::size_t j : read_as_text(Role::text, Spelling::unless_numeric)) uses_[j] = use_of_text(j);
+    for (const std::size_t j : read_as_text(Role::words, Spelling::always)) uses_[j] = use_of_words(j);
     return std::move(uses_);
   }
 
  private:
   bool is_wanted(std::size_t j) const { return wishes_[j].keep || wishes_[j].categorical; }
+
+  std::vector<std::size_t> read_as_text(Role role, Spelling spelling) {
+    std::vector<std::size_t> columns;
+    for (std::size_t j = 0; j < uses_.size(); ++j) {
+      if (uses_[j].role == role) columns.push_back(j);
+    }
+    sheet_.read_text(columns, spelling);
+    return columns;
+  }
 
   ColumnUse use_from_header(std::size_t j) const {
     const Wish& wish = wishes_[j];
@@ -143,21 +149,31 @@ class Typist {
       }
       if (declared == Declared::nothing) refuse_disguised_numbers(j);
       if (!wishes_[j].keep && is_text_identifier(values)) {
-        return left_out("text that differs in nearly every row, which `keep` brings back");
+        return left_out(holds_sentences(values)
+                            ? "text that differs in nearly every row; name it under `text` to count its words"
+                            : "text that differs in nearly every row, which `keep` brings back");
       }
     }
     if (!wishes_[j].keep) screen_text(sheet_, j, labels_, !wishes_[j].categorical);
-    if (!is_wanted(j) && values.levels.size() > max_matrix_side) {
-      sheet_.column(j).refuse(
-          fmt::format("has {} different values, and each would be a feature", values.levels.size()),
-          "name it under `drop` or `group`, or under `categorical` if you mean it");
-    }
+    const bool is_prose = !is_wanted(j) && holds_sentences(values);
     if (declared == Declared::nothing) {
       settle_letter_case(
-          values, rules_.letter_case, "value",
-          [&](std::size_t row, auto problem, auto remedy) { sheet_.column(j).refuse(row, problem, remedy); });
+          values, rules_.letter_case, "value", [&](std::size_t row, auto problem, auto remedy) {
+            sheet_.column(j).refuse(row, problem, std::string(remedy) + (is_prose ? prose_hint : ""));
+          });
     }
-    return {.role = Role::text, .has_missing_value = values.missing() > 0, .values = values.texts()};
+    return {.role = Role::text,
+            .has_missing_value = values.missing() > 0,
+            .values = values.texts(),
+            .reason = is_prose ? prose_hint : ""};
+  }
+
+  ColumnUse use_of_words(std::size_t j) {
+    WordCounts words = count_words(sheet_.column(j), sheet_.text(j), rules_.ngrams);
+    sheet_.set_word_counts(j, std::move(words.counts));
+    return {.role = Role::words,
+            .ngrams = static_cast<std::uint8_t>(rules_.ngrams),
+            .values = std::move(words.terms)};
   }
 
   void refuse_disguised_numbers(std::size_t j) const {
@@ -176,6 +192,7 @@ class Typist {
         "or name the column under `categorical` or `drop`");
   }
 
+  static constexpr const char* prose_hint = " (or name it under `text` to count its words)";
   static constexpr const char* date_reason = "dates or times, which `keep` turns into one number";
 
   Sheet& sheet_;

@@ -3,108 +3,37 @@
 
 #include "arff.hpp"
 
-#include "arff_date.hpp"
+#include "arff_header.hpp"
 #include "arff_line.hpp"
 #include "chunks.hpp"
 #include "formats.hpp"
 
 #include <cleave/dataset.hpp>
+#include <cleave/sparse_cells.hpp>
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
 #include <functional>
-#include <unordered_map>
 
 namespace cleave::files {
 namespace {
 
-struct Attribute {
-  enum class Type { numeric, nominal, string, date };
-
-  std::string name;
-  Type type = Type::numeric;
-  std::unordered_map<std::string_view, double> values{};  // nominal: each value's cell
-  double omitted = 0;                                     // what a sparse row leaves unsaid
-  DatePattern pattern{};
-};
-
-void declare_values(ArffLine line, bool as_phrases, Words& words, Attribute& attribute) {
-  while (!line.take('}')) {
-    if (line.at_end() || line.next_is('{')) {
-      line.refuse(fmt::format("the values of {} lack their closing brace", shown(attribute.name)),
-                  "close the list on its line, and quote a value that holds % or a brace");
-    }
-    const double cell = words.cell((as_phrases ? line.take_phrase() : line.take_word()).text);
-    if (attribute.values.empty()) attribute.omitted = cell;
-    attribute.values.emplace(words.word(cell), cell);
-    line.take(',');
-  }
-}
-
-Attribute read_attribute(ArffLine& line, Words& words) {
-  Attribute attribute{std::string(line.take_word().text)};
-  if (line.take('{')) {
-    attribute.type = Attribute::Type::nominal;
-    // To Weka a blank separates values. Other programs leave blanks unquoted, so both readings are declared.
-    if (line.count_commas() > 0) declare_values(line, true, words, attribute);
-    declare_values(line, false, words, attribute);
-    return attribute;
-  }
-  const std::string word = folded(line.take_word().text);
-  const std::string type = word.substr(0, word.find('['));  // KEEL adds a range
-  if (type == "string" || type == "date") {
-    attribute.type = type == "date" ? Attribute::Type::date : Attribute::Type::string;
-    attribute.omitted = missing_cell;
-    if (type == "date") attribute.pattern = DatePattern(line.take_phrase().text);
-    if (!attribute.pattern.is_supported()) {
-      line.refuse(fmt::format("the date format {} is not supported", shown(attribute.pattern.text())),
-                  "write it with the letters y, M, d, E, H, h, a, m, s, S and Z, or declare a string");
-    }
-  } else if (type == "relational") {
-    line.refuse(fmt::format("the attribute {} is relational, and multi-instance data is not supported",
-                            shown(attribute.name)),
-                "flatten it first, as with Weka's MultiInstanceToPropositional filter");
-  } else if (type != "numeric" && type != "real" && type != "integer") {
-    line.refuse(fmt::format("the attribute {} has the unknown type {}", shown(attribute.name), shown(word)),
-                "use numeric, string, date or a list such as {yes, no}, and quote a name that has blanks");
-  }
-  return attribute;
-}
-
-// Leaves `place` at the first line of data.
-std::vector<Attribute> read_arff_header(const Input& text, Place& place, Words& words) {
-  std::vector<Attribute> attributes;
-  while (place.offset < text.bytes.size()) {
-    const std::size_t number = place.line;
-    const std::string_view content = take_line(text, place);
-    ArffLine line(text, content, number);
-    if (line.at_end() || line.next_is('#')) continue;
-    const std::string keyword = folded(line.take_word().text);
-    if (keyword == "@data" && !attributes.empty()) return attributes;
-    if (keyword == "@attribute") {
-      attributes.push_back(read_attribute(line, words));
-      if (attributes.size() > max_columns) check_shape({text.file, number}, 0, attributes.size());
-    } else if (keyword != "@relation" && keyword != "@inputs" && keyword != "@outputs" &&
-               keyword != "@output") {
-      line.refuse(fmt::format("expected @attribute here, not {}", shown(content)),
-                  "an ARFF file has @relation, @attribute lines, @data and then its rows");
-    }
-  }
-  throw InputError({text.file}, "there is no @data line", "check that the file is complete");
-}
-
 class ArffRowReader {
  public:
-  ArffRowReader(const std::vector<Attribute>& attributes, Words& words)
-      : attributes_(attributes), words_(words) {}
+  // `implied` lists the attributes that are not 0 where a sparse row omits them.
+  ArffRowReader(const std::vector<Attribute>& attributes, std::span<const std::uint32_t> implied,
+                Words& words)
+      : attributes_(attributes), implied_(implied), words_(words), given_(attributes.size()) {}
 
-  void read(ArffLine& line, double* row) {
+  // Calls put(attribute, cell) once for each cell that may not be 0, in any order.
+  template <class Put>
+  void read(ArffLine& line, Put put) {
     if (line.take('{')) {
-      read_sparse(line, row);
+      read_sparse(line, put);
     } else {
-      read_dense(line, row);
+      read_dense(line, put);
     }
     line.take(',');
     if (line.take('{') && (parse_number(line.take_word().text) != 1 || !line.take('}'))) {
@@ -117,21 +46,23 @@ class ArffRowReader {
   }
 
  private:
-  void read_dense(ArffLine& line, double* row) {
+  template <class Put>
+  void read_dense(ArffLine& line, Put put) {
     // Blanks separate cells too, unless the commas are enough.
     const bool has_commas = line.count_commas() + 1 >= attributes_.size();
-    for (std::size_t j = 0; j < attributes_.size(); ++j) {
+    for (std::uint32_t j = 0; j < attributes_.size(); ++j) {
       if (j > 0 && !line.take(',') && line.at_end()) {
         line.refuse(fmt::format("the row has {} cells, but there are {} attributes", j, attributes_.size()),
                     "give it a cell for each, with ? for one that is missing");
       }
-      row[j] = cell(line, attributes_[j], has_commas ? line.take_phrase() : line.take_word());
+      put(j, cell(line, attributes_[j], has_commas ? line.take_phrase() : line.take_word()));
     }
   }
 
-  void read_sparse(ArffLine& line, double* row) {
-    for (std::size_t j = 0; j < attributes_.size(); ++j) row[j] = attributes_[j].omitted;
-    given_.assign(attributes_.size(), false);
+  template <class Put>
+  void read_sparse(ArffLine& line, Put put) {
+    for (const std::size_t j : listed_) given_[j] = false;
+    listed_.clear();
     while (!line.take('}')) {
       if (line.at_end()) line.refuse("the sparse row lacks its closing brace");
       const std::string_view text = line.take_word().text;
@@ -145,8 +76,12 @@ class ArffRowReader {
         line.refuse(fmt::format("the index {} occurs twice in the row", index),
                     "give each attribute one value");
       given_[index] = true;
-      row[index] = cell(line, attributes_[index], line.take_phrase());
+      listed_.push_back(index);
+      put(static_cast<std::uint32_t>(index), cell(line, attributes_[index], line.take_phrase()));
       line.take(',');
+    }
+    for (const std::uint32_t j : implied_) {
+      if (!given_[j]) put(j, attributes_[j].omitted);
     }
   }
 
@@ -172,8 +107,10 @@ class ArffRowReader {
   }
 
   const std::vector<Attribute>& attributes_;
+  std::span<const std::uint32_t> implied_;
   Words& words_;
-  std::vector<bool> given_;
+  std::vector<bool> given_;          // in the current sparse row
+  std::vector<std::size_t> listed_;  // the same, as their indices
 };
 
 class ArffDataset : public FileDataset {
@@ -195,6 +132,14 @@ RawColumn arff_column(const Attribute& attribute) {
   return {attribute.name, attribute.type == Attribute::Type::date ? date : text, true};
 }
 
+bool starts_with_sparse_row(const Input& text, Place data) {
+  while (data.offset < text.bytes.size()) {
+    const std::string_view line = take_line(text, data);
+    if (!line.empty() && line.front() != '%') return line.front() == '{';
+  }
+  return false;
+}
+
 // The numeric columns in `as_words` keep their spelling.
 RawTable read_arff(const Input& text, std::span<const std::size_t> as_words) {
   RawTable table{.file = text.file, .has_header = true, .notes = text.notes};
@@ -206,19 +151,39 @@ RawTable read_arff(const Input& text, std::span<const std::size_t> as_words) {
   for (const Attribute& attribute : attributes) table.columns.push_back(arff_column(attribute));
   const std::vector<Chunk> chunks = split_into_chunks(text, data);
   const std::vector<std::size_t> first_rows = number_data_lines(text, chunks, '%');
-  table.buffer = CellBuffer({text.file}, first_rows.back(), attributes.size());
-  table.cells = table.buffer.matrix(first_rows.back());
-  table.lines.resize(table.rows());
+  const std::size_t rows = first_rows.back();
+  std::vector<std::uint32_t> implied;
+  for (std::uint32_t j = 0; j < attributes.size(); ++j) {
+    if (attributes[j].omitted != 0) implied.push_back(j);
+  }
+  const bool sparse = 2 * implied.size() < attributes.size() && starts_with_sparse_row(text, data);
+  if (sparse) {
+    check_sparse_shape({text.file}, rows, attributes.size(), rows * implied.size());
+  } else {
+    table.buffer = CellBuffer({text.file}, rows, attributes.size());
+  }
+  std::vector<SparseRows::Cells> pieces(chunks.size());
+  table.lines.resize(rows);
   table.words.resize(chunks.size() + 1);
   for_each_chunk(chunks.size(), [&](std::size_t i) {
-    ArffRowReader reader(attributes, table.words[i + 1] = Words(i + 1));
+    ArffRowReader reader(attributes, implied, table.words[i + 1] = Words(i + 1));
     std::size_t row = first_rows[i];
+    SparseRows::Cells cells;
     for_each_data_line(text, chunks[i], '%', [&](std::string_view content, std::size_t number) {
       ArffLine line(text, content, number);
-      reader.read(line, table.buffer.row(row));
+      if (sparse) {
+        reader.read(line, [&](std::uint32_t j, double cell) { cells.add(j, cell); });
+        cells.end_row();
+      } else {
+        reader.read(line, [&](std::uint32_t j, double cell) { table.buffer.row(row)[j] = cell; });
+      }
       table.lines[row++] = static_cast<std::uint32_t>(number);
     });
+    tidy_rows(cells);
+    pieces[i] = std::move(cells);
   });
+  table.cells = sparse ? Matrix(SparseRows(attributes.size(), stacked_rows(std::move(pieces))))
+                       : table.buffer.matrix(rows);
   return table;
 }
 
@@ -226,6 +191,10 @@ RawTable spell_arff(const Input& text, std::span<const std::size_t> columns) {
   const RawTable whole = read_arff(text, columns);
   RawTable table{.file = text.file, .words = whole.words, .lines = whole.lines};
   for (const std::size_t j : columns) table.columns.push_back(whole.columns[j]);
+  if (const SparseRows* listed = whole.cells.sparse()) {
+    table.cells = Matrix(listed->select(std::vector<std::uint32_t>(columns.begin(), columns.end())));
+    return table;
+  }
   std::vector<double> cells;
   for (std::size_t row = 0; row < whole.rows(); ++row) {
     for (const std::size_t j : columns) cells.push_back(whole.buffer.row(row)[j]);

@@ -2,6 +2,9 @@
 
 #include "csv.hpp"
 #include "formats.hpp"
+#include "lazy_reader.hpp"
+#include "npz.hpp"
+#include "readers.hpp"
 
 #include <cleave/dataset.hpp>
 
@@ -18,6 +21,11 @@ std::shared_ptr<const RawTable> read_side_file(const std::filesystem::path& path
   return std::make_shared<const RawTable>(input.bytes.starts_with("\x93NUMPY") ? parse_npy(input)
                                           : idx                                ? parse_idx(input)
                                                 : parse_csv(input, {.separator = ','}));
+}
+
+RawTable read_npz(const Input& input) {
+  refuse_other_format(input, "npz");
+  return parse_npz(input, lazy_reader<readers::ArchiveReader>("archive")(input, npz_members()));
 }
 
 template <RawTable (*parse)(const Input&)>
@@ -105,6 +113,8 @@ void add_arrays(Registrar& registry) {
   registry.add<ArrayDataset<parse_npy>>(
       "npy", "A NumPy array, mapped without a copy, with its labels in a second file",
       {.extensions = {".npy"}});
+  registry.add<ArrayDataset<read_npz>>(
+      "npz", "A sparse matrix saved by SciPy, with its labels in a second file", {.extensions = {".npz"}});
   registry.add<ArrayDataset<parse_idx>>("idx",
                                         "An IDX array, as MNIST comes, with its labels in a second file",
                                         {.extensions = {"-ubyte", ".idx"}});

@@ -12,6 +12,9 @@ namespace cleave::files {
 RawTable parse_npy(const Input& input);
 RawTable parse_idx(const Input& input);
 
+// The text that a .npy file holds as its only value, if that is ASCII.
+std::string npy_word(const Input& input);
+
 struct ArrayShape {
   std::size_t rows = 0;
   std::size_t columns = 0;

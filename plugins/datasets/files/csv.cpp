@@ -29,6 +29,7 @@ std::optional<char> separator_parameter(Parameters& parameters) {
 class CsvDataset : public FileDataset {
  public:
   explicit CsvDataset(Parameters& parameters) : FileDataset(parameters) {
+    options_.has_free_text = !rules().text.empty();
     options_.separator = separator_parameter(parameters);
     options_.decimal = parameters.choice<DecimalMark>(
         "decimal",

@@ -20,6 +20,7 @@ struct CsvOptions {
   std::optional<std::vector<std::string>> missing{};
   std::string encoding{};
   bool keeps_empty_rows = false;  // as rows to predict must, to stay in step with their predictions
+  bool has_free_text = false;
 };
 
 // How one file is laid out.

@@ -171,28 +171,36 @@ class TopFinder {
   std::vector<bool> used_;  // for each column, whether it holds anything
 };
 
-// Below the name of one training column, the comma in 1,5 is no separator.
-bool is_one_known_column(const Input& text, Place start, const Precedent& training) {
+// For a file of one column: ASCII's unit separator, which no one types.
+constexpr char no_separator = '\x1f';
+
+const Value* training_trait(const Precedent* training, const char* name) {
+  return training != nullptr && training->dialect.is_map() ? training->dialect.find(name) : nullptr;
+}
+
+// Below the name of one training column, the comma in 1,5 or in a sentence is no separator.
+bool is_one_known_column(const Input& text, Place start, const Precedent& training, bool has_free_text) {
   constexpr std::size_t rows_to_read = 60;
-  const std::vector<SampleRow> rows = take_sample(text, start, '|', rows_to_read).rows;
+  const std::vector<SampleRow> rows = take_sample(text, start, no_separator, rows_to_read).rows;
   const auto name = std::find_if(rows.begin(), rows.end(), [&](const SampleRow& row) {
-    return !row.broken && row.cells.size() == 1 && has_known_names(row.cells, training);
+    return !row.broken && has_known_names(row.cells, training);
   });
-  return name != rows.end() && std::all_of(name + 1, rows.end(), [](const SampleRow& row) {
-           return row.cells.size() == 1 &&
-                  (could_be_number(row.cells.front()) || is_missing_marker(row.cells.front()));
+  if (name == rows.end()) return false;
+  return (has_free_text && name == rows.begin()) ||
+         std::all_of(name + 1, rows.end(), [](const SampleRow& row) {
+           return could_be_number(row.cells.front()) || is_missing_marker(row.cells.front());
          });
 }
 
-char choose_separator(const Input& text, Place start, const Precedent* training) {
-  const char separator = detect_separator(text, start);
-  return separator == ',' && training != nullptr && is_one_known_column(text, start, *training) ? '|'
-                                                                                                : separator;
+char choose_separator(const Input& text, Place start, const CsvOptions& options, const Precedent* training) {
+  const bool has_free_text = options.has_free_text || training_trait(training, "free_text") != nullptr;
+  const char separator = detect_separator(text, start, !has_free_text);
+  const bool in_doubt = training != nullptr && (separator == ',' || has_free_text);
+  return in_doubt && is_one_known_column(text, start, *training, has_free_text) ? no_separator : separator;
 }
 
 DecimalMark training_decimal_mark(const Precedent* training) {
-  const Value* mark =
-      training != nullptr && training->dialect.is_map() ? training->dialect.find("decimal") : nullptr;
+  const Value* mark = training_trait(training, "decimal");
   if (mark == nullptr) return DecimalMark::unknown;
   return mark->is_word("comma") ? DecimalMark::comma : DecimalMark::point;
 }
@@ -224,7 +232,7 @@ CsvLayout detect_layout(const Input& text, const CsvOptions& options, const Prec
   const std::optional<char> hint = take_separator_hint(text, start);
   CsvLayout layout{.separator = options.separator ? *options.separator
                                 : hint            ? *hint
-                                                  : choose_separator(text, start, training),
+                                                  : choose_separator(text, start, options, training),
                    .decimal = options.decimal,
                    .missing = options.missing,
                    .keeps_empty_rows = options.keeps_empty_rows};

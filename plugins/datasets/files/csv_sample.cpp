@@ -153,12 +153,13 @@ CsvSample take_sample(const Input& text, Place start, char separator, std::size_
   return sample;
 }
 
-char detect_separator(const Input& text, Place start) {
+char detect_separator(const Input& text, Place start, bool may_be_blanks) {
   SeparatorFit best;
   for (const char separator : {'\t', ';', ',', '|'}) {
     const SeparatorFit fit = fit_separator(text, start, separator);
     if (fit.score() > best.score()) best = fit;
   }
+  if (!may_be_blanks) return best.separator;
   // Blanks also occur within text and around other separators, so they need more than a better score.
   const SeparatorFit spaced = fit_separator(text, start, blanks);
   if (spaced.score() <= best.score()) return best.separator;

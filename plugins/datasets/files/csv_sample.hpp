@@ -29,7 +29,7 @@ struct CsvSample {
 
 CsvSample take_sample(const Input& text, Place start, char separator, std::size_t most_rows);
 
-char detect_separator(const Input& text, Place start);
+char detect_separator(const Input& text, Place start, bool may_be_blanks);
 
 struct DecimalEvidence {
   DecimalMark mark = DecimalMark::unknown;

@@ -70,9 +70,7 @@ std::optional<Format> binary_format(std::string_view bytes) {
     if (holds("[Content_Types].xml") || holds("xl/") || holds("docProps/") || holds("_rels/"))
       return Format{"", "an Excel workbook (.xlsx)", "", "xlsx"};
     if (holds("opendocument.spreadsheet")) return Format{"", "an OpenDocument workbook (.ods)", save_sheet};
-    if (holds(".npy"))
-      return Format{"", "a zip archive of NumPy arrays (.npz)",
-                    "unzip it, and give its .npy files to the plugin npy"};
+    if (holds(".npy")) return Format{"", "a zip archive of NumPy arrays (.npz)", "", "npz"};
   }
   if (bytes.size() > 4 && bytes[0] == '\x80' && bytes[1] >= 2 && bytes[1] <= 5) {
     return Format{"", "a Python pickle",

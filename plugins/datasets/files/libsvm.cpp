@@ -6,6 +6,7 @@
 #include "formats.hpp"
 
 #include <cleave/dataset.hpp>
+#include <cleave/sparse_cells.hpp>
 
 #include <fast_float/fast_float.h>
 #include <fmt/core.h>
@@ -42,14 +43,15 @@ class SparseLine {
     index = 0;
     std::size_t digits = 0;
     for (; digits < rest_.size() && rest_[digits] >= '0' && rest_[digits] <= '9'; ++digits) {
-      index = std::min(10 * index + static_cast<std::size_t>(rest_[digits] - '0'), max_columns + 1);
+      index = std::min(10 * index + static_cast<std::size_t>(rest_[digits] - '0'), max_sparse_columns + 1);
     }
     if (digits == 0 || digits == rest_.size() || rest_[digits] != ':') {
       refuse(fmt::format("{} is not INDEX:VALUE", shown(next_token())), "write a row as in: 1 3:0.5 7:2");
     }
-    if (index > max_columns) {
-      refuse(fmt::format("the index in {} is past the limit of {} columns", shown(next_token()), max_columns),
-             "data is held dense, so renumber, select or hash the features first");
+    if (index > max_sparse_columns) {
+      refuse(fmt::format("the index in {} is past the limit of {} columns", shown(next_token()),
+                         max_sparse_columns),
+             "correct it, or renumber, select or hash the features first");
     }
     rest_.remove_prefix(digits + 1);
     return true;
@@ -109,13 +111,16 @@ class SparseLine {
 };
 
 // Returns whether every index was in range. `indices` is scratch space.
-bool read_pairs(SparseLine& line, IndexRange range, double* row, std::vector<std::size_t>& indices) {
+bool read_pairs(SparseLine& line, IndexRange range, SparseRows::Cells& cells,
+                std::vector<std::size_t>& indices) {
   indices.clear();
   for (std::size_t index = 0; line.take_index(index);) {
     const double value = line.take_value();
-    if (index >= range.first && index < range.end) row[index - range.first] = value;
+    if (index >= range.first && index < range.end)
+      cells.add(static_cast<std::uint32_t>(index - range.first), value);
     indices.push_back(index);
   }
+  cells.end_row();
   if (!std::is_sorted(indices.begin(), indices.end())) std::sort(indices.begin(), indices.end());
   if (const auto twice = std::adjacent_find(indices.begin(), indices.end()); twice != indices.end()) {
     line.refuse(fmt::format("the index {} occurs twice in the row", *twice), "give each feature one value");
@@ -139,7 +144,7 @@ class LibsvmDataset : public FileDataset {
  public:
   explicit LibsvmDataset(Parameters& parameters)
       : FileDataset(parameters, feature_rules),
-        features_(parameters.count("features", 0, {.low = 0, .high = max_columns},
+        features_(parameters.count("features", 0, {.low = 0, .high = max_sparse_columns},
                                    "The number of features; 0 takes it from the highest index")),
         groups_by_query_(
             parameters.choice<bool>("qid", {{"group", true}, {"ignore", false}},
@@ -154,6 +159,13 @@ class LibsvmDataset : public FileDataset {
       throw InputError({text.file},
                        fmt::format("`features` is {}, but the index {} occurs", features_, range.end - 1),
                        "raise it, or leave it out");
+    }
+    // Each column costs time and memory, even if no row has it.
+    if (features_ == 0 && range.end - 1 > std::max(max_columns, text.bytes.size())) {
+      throw InputError({text.file},
+                       fmt::format("the index {} looks stray: it gives more columns than the file has bytes",
+                                   range.end - 1),
+                       "correct it; or if the rows are that wide, give their width under `features`");
     }
     if (features_ > 0) range.end = range.first + features_;
     RawTable table = parse(text, range);
@@ -216,26 +228,32 @@ RawTable parse_libsvm(const Input& text, IndexRange range) {
                      "check that the file is in LIBSVM's format");
   const std::vector<Chunk> chunks = split_into_chunks(text, {});
   const std::vector<std::size_t> first_rows = number_data_lines(text, chunks, '#');
-  const CellBuffer buffer({text.file}, first_rows.back(), range.end - range.first);
-  RawTable table = number_table(text.file, buffer.matrix(first_rows.back()));
-  table.lines.resize(table.rows());
-  std::vector<double> labels(table.rows());
-  std::vector<double> queries(table.rows());
+  const std::size_t rows = first_rows.back();
+  check_sparse_shape({text.file}, rows, range.end - range.first, 0);
+  std::vector<std::uint32_t> lines(rows);
+  std::vector<double> labels(rows);
+  std::vector<double> queries(rows);
+  std::vector<SparseRows::Cells> pieces(chunks.size());
   std::vector<Words> words(chunks.size());
   std::atomic<bool> ignored = false;
   for_each_chunk(chunks.size(), [&](std::size_t i) {
     std::size_t row = first_rows[i];
     std::vector<std::size_t> indices;
+    SparseRows::Cells cells;
     words[i] = Words(i);
     for_each_data_line(text, chunks[i], '#', [&](std::string_view content, std::size_t number) {
       SparseLine line(text, content, number);
       labels[row] = line.label(words[i]);
       queries[row] = line.query(words[i]);
-      if (!read_pairs(line, range, buffer.row(row), indices)) ignored = true;
-      table.lines[row++] = static_cast<std::uint32_t>(number);
+      if (!read_pairs(line, range, cells, indices)) ignored = true;
+      lines[row++] = static_cast<std::uint32_t>(number);
     });
+    tidy_rows(cells);
+    pieces[i] = std::move(cells);
   });
-  table.buffer = buffer;
+  RawTable table =
+      number_table(text.file, Matrix(SparseRows(range.end - range.first, stacked_rows(std::move(pieces)))));
+  table.lines = std::move(lines);
   table.labels = side_column(table, "label", std::move(labels), words);
   table.groups = side_column(table, "qid", std::move(queries), std::move(words));
   table.dialect = Value::Map{{"first_index", range.first}, {"end_index", range.end}};

@@ -137,6 +137,12 @@ Matrix::Part in_c_order(const Input& input, const Matrix::Part& part, std::span<
 
 }  // namespace
 
+std::string npy_word(const Input& input) {
+  std::string word(parse_npy_header(input).data);
+  std::erase(word, '\0');
+  return word;
+}
+
 RawTable parse_npy(const Input& input) {
   refuse_other_format(input, "npy");
   const NpyHeader header = parse_npy_header(input);

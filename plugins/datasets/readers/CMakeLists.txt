@@ -14,6 +14,7 @@ function(cleave_add_reader name)
   set_property(GLOBAL APPEND PROPERTY CLEAVE_READERS cleave_${name}_reader)
 endfunction()
 
+cleave_add_reader(archive zip deflate)
 cleave_add_reader(xlsx zip expat)
 find_path(HDF5_INCLUDE_DIR hdf5.h PATH_SUFFIXES hdf5/serial REQUIRED)
 find_library(HDF5_LIBRARY NAMES hdf5_serial hdf5 REQUIRED)

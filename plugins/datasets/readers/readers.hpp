@@ -5,6 +5,7 @@
 #include <cleave/input.hpp>
 #include <cleave/raw_table.hpp>
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,8 @@ struct StatisticsRequest {
   Value dialect{};  // the training file's, or null
 };
 
+// The files in a zip archive that have one of the given names, unpacked.
+using ArchiveReader = std::map<std::string, Input> (*)(const Input&, const std::vector<std::string>&);
 using SheetReader = SheetText (*)(const Input&, const SheetRequest&);
 using MatlabReader = RawTable (*)(const Input&, const MatlabRequest&);
 using StatisticsReader = RawTable (*)(const Input&, const StatisticsRequest&);
@@ -50,6 +53,7 @@ using StatisticsReader = RawTable (*)(const Input&, const StatisticsRequest&);
 }  // namespace cleave::readers
 
 extern "C" {
+[[gnu::visibility("default")]] extern const cleave::readers::ArchiveReader cleave_archive_reader;
 [[gnu::visibility("default")]] extern const cleave::readers::SheetReader cleave_xlsx_reader;
 [[gnu::visibility("default")]] extern const cleave::readers::MatlabReader cleave_matlab_reader;
 [[gnu::visibility("default")]] extern const cleave::readers::StatisticsReader cleave_statistics_reader;

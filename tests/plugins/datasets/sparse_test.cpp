@@ -121,9 +121,9 @@ TEST_CASE_METHOD(Reading, "Bad LIBSVM is refused with its line") {
   CHECK_THROWS_WITH(load("t.svm", "2 1:1\n" + row), Contains("t.svm:2:") && Contains(message));
 }
 
-TEST_CASE_METHOD(Reading, "A sparse file too large to be dense is refused") {
-  CHECK_THROWS_WITH(load("t.svm", lines_of("1 2000000:1", 400'000, [](int) { return "2"; })),
-                    Contains("does not fit"));
+TEST_CASE_METHOD(Reading, "A stray index is refused with its line, and the limit") {
+  CHECK_THROWS_WITH(load("t.svm", "1 1:1\n2 2000000000:1\n"), Contains("t.svm:2:") && Contains("16777216"));
+  CHECK_THROWS_WITH(load("t.svm", "1 1:1\n2 16000000:1\n"), Contains("looks stray"));
 }
 
 }  // namespace cleave::testing

@@ -19,8 +19,9 @@ constexpr std::size_t bytes_beside_a_row = 48;
 
 void check_shape(const Location& where, std::size_t rows, std::size_t columns) {
   if (columns > max_columns) {
-    throw InputError(where, fmt::format("{} columns are more than the limit of {}", columns, max_columns),
-                     "data is held dense, so select or hash the features first");
+    throw InputError(
+        where, fmt::format("{} columns are more than the limit of {}", columns, max_columns),
+        "select the features first; or if most cells are 0, save them in LIBSVM's format or as .npz");
   }
   if (rows > max_rows) {
     throw InputError(where, fmt::format("{} rows are more than the limit of {}", rows, max_rows),

@@ -123,6 +123,11 @@ ColumnRules column_rules(Parameters& parameters) {
   rules.time = std::move(time);
   rules.weight = std::move(weight);
   rules.per = std::move(per);
+  rules.text = column_list(parameters, "text", "Columns of free text, which become word counts");
+  rules.ngrams = parameters.count("ngrams", 1, {.low = 1, .high = 3},
+                                  "The most words in a row that `text` counts together; 2 adds pairs");
+  if (rules.ngrams > 1 && rules.text.empty())
+    throw InputError("`ngrams` applies to the columns named under `text`, and there are none");
   rules.date_order = parameters.choice<ColumnRules::DateOrder>(
       "date_order", {{"auto", detect}, {"day_first", day_first}, {"month_first", month_first}},
       "How to read a date such as 01/02/2024 in a column named under `time` or `keep`");

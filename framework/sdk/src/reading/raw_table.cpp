@@ -1,5 +1,6 @@
 #include <cleave/raw_table.hpp>
 
+#include <cleave/sparse_cells.hpp>
 #include <cleave/unicode.hpp>
 
 #include <fmt/core.h>
@@ -96,10 +97,15 @@ RawTable text_table(std::string file, std::vector<std::string> names,
 }
 
 RawTable number_table(std::string file, Matrix numbers, std::vector<std::string> names) {
-  check_shape({file}, numbers.rows(), numbers.columns());
+  const SparseRows* const listed = numbers.sparse();
+  if (listed != nullptr) {
+    check_sparse_shape({file}, numbers.rows(), numbers.columns(), listed->nonzeros());
+  } else {
+    check_shape({file}, numbers.rows(), numbers.columns());
+  }
   RawTable table{std::move(file)};
   table.columns.resize(numbers.columns());
-  if (std::all_of(numbers.parts().begin(), numbers.parts().end(), has_long_integers))
+  if (listed == nullptr && std::all_of(numbers.parts().begin(), numbers.parts().end(), has_long_integers))
     table.spell = std::bind_front(spell_integers, table.file, numbers);
   table.cells = std::move(numbers);
   name_columns(table, std::move(names));

@@ -3,6 +3,7 @@
 #include "plain_file.hpp"
 
 #include <cleave/cells.hpp>
+#include <cleave/sparse_cells.hpp>
 #include <cleave/unicode.hpp>
 
 #include <fmt/core.h>
@@ -34,24 +35,22 @@ std::vector<double> as_doubles(const void* data, NumberType type, std::size_t co
   return numbers;
 }
 
-Matrix made_dense(const std::string& title, const matvar_t& variable, bool transposed) {
+Matrix sparse_matrix(const std::string& title, const matvar_t& variable, bool transposed) {
   const auto& sparse = *static_cast<const mat_sparse_t*>(variable.data);
   const std::size_t rows = variable.dims[0];
   const std::size_t columns = variable.dims[1];
-  const CellBuffer buffer({title}, transposed ? columns : rows, transposed ? rows : columns);
-  const std::vector<double> values =
-      as_doubles(sparse.data, number_type(title, variable.data_type), sparse.ndata);
-  if (sparse.njc != columns + 1 || !std::is_sorted(sparse.jc, sparse.jc + sparse.njc) ||
+  check_sparse_shape({title}, transposed ? columns : rows, transposed ? rows : columns, sparse.ndata);
+  if (sparse.njc != columns + 1 || sparse.jc[0] != 0 || !std::is_sorted(sparse.jc, sparse.jc + sparse.njc) ||
       sparse.jc[columns] > std::min(sparse.nir, sparse.ndata))
     refuse_damaged_mat(title);
-  for (std::size_t column = 0; column < columns; ++column) {
-    for (std::size_t k = sparse.jc[column]; k < sparse.jc[column + 1]; ++k) {
-      const std::size_t row = sparse.ir[k];
-      if (row >= rows) refuse_damaged_mat(title);
-      (transposed ? buffer.row(column)[row] : buffer.row(row)[column]) = values[k];
-    }
-  }
-  return buffer.matrix(transposed ? columns : rows);
+  const std::size_t count = sparse.jc[columns];
+  SparseRows::Cells cells{{sparse.jc, sparse.jc + sparse.njc},
+                          {sparse.ir, sparse.ir + count},
+                          as_doubles(sparse.data, number_type(title, variable.data_type), count)};
+  if (count > 0 && std::ranges::max(cells.columns) >= rows) refuse_damaged_mat(title);
+  tidy_rows(cells);
+  const SparseRows by_column(rows, std::move(cells));
+  return Matrix(transposed ? by_column : by_column.transposed());
 }
 
 // The characters are stored column after column.
@@ -92,7 +91,7 @@ std::span<matvar_t* const> members_of(const matvar_t& variable) {
 
 Matrix numbers_of(const std::string& title, const MatOwner& owner, const matvar_t& variable,
                   bool transposed) {
-  if (variable.class_type == MAT_C_SPARSE) return made_dense(title, variable, transposed);
+  if (variable.class_type == MAT_C_SPARSE) return sparse_matrix(title, variable, transposed);
   const std::size_t rows = variable.dims[0];
   const std::size_t columns = variable.dims[1];
   const NumberType type = number_type(title, variable.data_type);

@@ -18,7 +18,7 @@ using MatOwner = std::shared_ptr<matvar_t>;
 // The cells of a cell array or the fields of a struct, of which any may be null.
 std::span<matvar_t* const> members_of(const matvar_t& variable);
 
-// `owner` holds the variable. A sparse matrix is made dense, and any other is not copied.
+// `owner` holds the variable. A dense matrix is not copied.
 Matrix numbers_of(const std::string& title, const MatOwner& owner, const matvar_t& variable, bool transposed);
 
 // One for each cell of a cell array, or for each row of characters.

@@ -47,3 +47,11 @@ several = {
 }
 scipy.io.savemat("several.mat", several)
 scipy.io.savemat("one.mat", {"data": np.column_stack([[1, 2, 1, 2], X[:, 0], [5, 5, 6, 6]])})
+
+# Four rows of 300 columns, with cells out of order, given twice, and 0.
+values, columns, starts = [2.0, 1, 3, 4, 0, 5], [299, 0, 7, 7, 8, 1], [0, 2, 5, 5, 6]
+listed = scipy.sparse.csr_matrix((values, columns, starts), (4, 300))
+scipy.sparse.save_npz("csr.npz", listed)
+scipy.sparse.save_npz("csc.npz", listed.tocsc().astype(np.int8))
+scipy.sparse.save_npz("coo.npz", scipy.sparse.coo_array((values[::-1], ([3, 1, 1, 1, 0, 0], columns[::-1]))), False)
+scipy.io.savemat("wide.mat", {"X": listed.astype(float), "y": [1, 2, 1, 2]}, do_compression=True)
