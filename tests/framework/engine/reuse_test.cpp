@@ -68,8 +68,8 @@ class LoweredThresholds {
                       .fan_out = 3,
                       .summary_cells = 64,
                       .one_pass_chunks = 1,
-                      .float_features = 2,
-                      .float_rows = 4,
+                      .integer_features = 2,
+                      .integer_rows = 4,
                       .fewest_path_shifts = 2,
                       .parallel_operations = 0});
   }
@@ -99,7 +99,7 @@ TEST_CASE("each route is taken where it should be, and agrees with --no-reuse") 
   const std::vector<Case> cases{
       {Route::merged_scatter, "fisher"},
       {Route::one_pass, "fisher"},
-      {Route::single_precision, "fisher", 4, rounded},
+      {Route::small_integers, "fisher", 4, rounded},
       {Route::mapped_scatter, "[standardize, {pca: {components: 2}}, fisher]"},
       {Route::class_scatters, "[one_vs_one, fisher]"},
       {Route::shared_expansion, "[polynomial, {mse: {ridge: 1}}]"},

@@ -74,13 +74,13 @@ TEST_CASE("training on ever more of the past is a running sum") {
   CHECK(rows_read == 600);
 }
 
-TEST_CASE("small integers stay in single precision under a few different weights") {
+TEST_CASE("small integers are multiplied as such under a few different weights") {
   const Table table = random_table(900, 40, true);
   const Partition whole = in_blocks(table, 1);
   const Sample sample = whole.of(std::vector<std::uint32_t>{0}, 0).sample();
-  CHECK(uses(Route::single_precision, [&] { sample.within_scatter(); }) == 1);
+  CHECK(uses(Route::small_integers, [&] { sample.within_scatter(); }) == 1);
   const Sample uneven = sample.weighted(arma::linspace(1, 1 + 1e-12, 900));
-  CHECK(uses(Route::single_precision, [&] { uneven.within_scatter(); }) == 0);
+  CHECK(uses(Route::small_integers, [&] { uneven.within_scatter(); }) == 0);
   CHECK(arma::approx_equal(sample.within_scatter(), uneven.within_scatter(), "absdiff", 1e-4));
 }
 

@@ -73,7 +73,7 @@ TEST_CASE("every route gives the textbook's moments") {
   const std::size_t rows = seed % 4 == 0 ? 900 : 40 + random.below(300);
   const std::size_t folds = std::array<std::size_t, 4>{3, 10, 37, rows}[seed % 4];
   arma::mat values = normal_matrix(features, rows, random) + 3;
-  if (seed % 4 == 0) values = arma::round(20 * values);  // multiplied in single precision
+  if (seed % 4 == 0) values = arma::round(20 * values);  // multiplied as integers
   Table table = table_of(values, 3);
   for (std::size_t i = 0; i < rows && seed % 3 != 0; ++i)
     table.weights.push_back(1.5 * static_cast<double>(random.below(3)));

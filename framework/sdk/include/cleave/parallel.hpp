@@ -24,6 +24,8 @@ const char* blas_version();
 #define CLEAVE_VECTORIZED                                                      \
   __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default"), \
                  optimize("O3", "fp-contract=fast")))
+#elif !defined(__clang__)
+#define CLEAVE_VECTORIZED __attribute__((optimize("O3", "fp-contract=fast")))
 #else
 #define CLEAVE_VECTORIZED
 #endif

@@ -31,9 +31,9 @@ struct RoutePolicy {
   std::size_t one_pass_chunks = 8;
   std::size_t one_pass_features = 128;
   std::size_t one_pass_classes = 16;
-  // Small integers are multiplied in single precision, if there are enough to repay converting them.
-  std::size_t float_features = 32;
-  std::size_t float_rows = 128;
+  // Small integers are multiplied as such, if there are enough to repay converting them.
+  std::size_t integer_features = 32;
+  std::size_t integer_rows = 128;
   // Cells that are not 0 are multiplied one by one, if they are at most this share of many features.
   std::size_t sparse_features = 128;
   double sparse_share = 0.08;
@@ -85,7 +85,7 @@ enum class Route : std::uint8_t {
   rows_multiplied,  // these two count rows, and the others count uses
   rows_probed,
   one_pass,
-  single_precision,
+  small_integers,
   sparse_rows,
   merged_scatter,
   mapped_scatter,

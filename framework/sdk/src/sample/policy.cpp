@@ -14,7 +14,7 @@ namespace {
 constexpr std::array route_names{"rows_multiplied",
                                  "rows_probed",
                                  "one_pass",
-                                 "single_precision",
+                                 "small_integers",
                                  "sparse_rows",
                                  "merged_scatter",
                                  "mapped_scatter",
