@@ -48,6 +48,8 @@ struct Parameter {
   bool required = false;
   std::string help{};
   std::size_t own_candidates = 0;  // the most that the plugin gives for {tune: auto}; 0 if it gives none
+  bool keeps_quotes =
+      false;  // of settings: a quoted scalar that would read as a number, flag or None is "\"3\""
 };
 
 // Handed to a plugin's constructor, where each call both declares a parameter and gives its value.
