@@ -19,7 +19,8 @@ Shape with_two_classes(Shape shape) {
 }
 
 std::size_t weight_bytes(const Shape& shape, std::size_t functions) {
-  return 4 * functions * shape.features * sizeof(double);
+  // The parts' weights and centres, stacked and folded into the stages before. Sparse rows have no centres.
+  return (shape.nonzeros > 0 ? 3 : 4) * functions * shape.features * sizeof(double);
 }
 
 class OneVsRest : public Wrapper {

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 namespace cleave {
@@ -31,9 +32,9 @@ class Affine {
   static Affine selection(std::size_t inputs, std::vector<std::uint32_t> columns);
 
   Kind kind() const { return kind_; }
-  std::size_t inputs() const { return centre_.n_elem; }
+  std::size_t inputs() const { return centre_->n_elem; }
   std::size_t outputs() const { return offset_.n_elem; }
-  const arma::vec& centre() const { return centre_; }
+  const arma::vec& centre() const { return *centre_; }
   const arma::vec& offset() const { return offset_; }
   const arma::mat& weights() const { return weights_; }  // the scales or the directions; else empty
   const std::vector<std::uint32_t>& columns() const { return columns_; }  // of a selection
@@ -63,7 +64,7 @@ class Affine {
   arma::mat weights_;
   std::vector<std::vector<Term>> terms_;
   std::vector<std::uint32_t> columns_;
-  arma::vec centre_;
+  std::shared_ptr<const arma::vec> centre_;
   arma::vec offset_;
 };
 

@@ -60,7 +60,7 @@ Affine stacked(std::span<const Affine* const> functions) {
       if (std::abs(function->centre()(j)) < std::abs(centre[j])) centre[j] = function->centre()[j];
     }
   }
-  arma::mat weights(centre.n_elem, functions.size());
+  arma::mat weights(centre.n_elem, functions.size(), arma::fill::none);
   arma::vec offset(functions.size());
   for (std::size_t k = 0; k < functions.size(); ++k) {
     weights.col(k) = functions[k]->weights();

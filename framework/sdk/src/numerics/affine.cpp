@@ -21,6 +21,15 @@ void require_size(std::size_t found, std::size_t expected, const char* what) {
   throw std::invalid_argument(fmt::format("an affine map needs {} {}, but got {}", expected, what, found));
 }
 
+// One for all the functions of a wide model, whose centres would take as much room as their weights.
+std::shared_ptr<const arma::vec> shared_zeros(std::size_t size) {
+  thread_local std::weak_ptr<const arma::vec> last;
+  std::shared_ptr<const arma::vec> zeros = last.lock();
+  if (!zeros || zeros->n_elem != size)
+    last = zeros = std::make_shared<const arma::vec>(size, arma::fill::zeros);
+  return zeros;
+}
+
 // Column i of M A', from entry `first` down.
 void add_mapped_column(const arma::mat& matrix, const std::vector<Affine::Term>& terms, std::size_t first,
                        double* out) {
@@ -101,7 +110,7 @@ Affine Affine::diagonal(arma::vec scale, arma::vec centre) {
   map.kind_ = Kind::diagonal;
   map.offset_.zeros(scale.n_elem);
   map.weights_ = std::move(scale);
-  map.centre_ = std::move(centre);
+  map.centre_ = std::make_shared<const arma::vec>(std::move(centre));
   return map;
 }
 
@@ -115,19 +124,19 @@ Affine Affine::sparse(std::size_t inputs, Terms outputs, arma::vec offset) {
   Affine map;
   map.kind_ = Kind::sparse;
   map.terms_ = std::move(outputs);
-  map.centre_.zeros(inputs);
+  map.centre_ = shared_zeros(inputs);
   map.offset_ = std::move(offset);
   return map;
 }
 
 Affine Affine::dense(arma::mat directions, arma::vec centre, arma::vec offset) {
-  if (centre.is_empty()) centre.zeros(directions.n_rows);
   if (offset.is_empty()) offset.zeros(directions.n_cols);
-  require_size(centre.n_elem, directions.n_rows, "centre values");
   require_size(offset.n_elem, directions.n_cols, "offsets");
   Affine map;
+  map.centre_ = centre.is_empty() ? shared_zeros(directions.n_rows)
+                                  : std::make_shared<const arma::vec>(std::move(centre));
+  require_size(map.inputs(), directions.n_rows, "centre values");
   map.weights_ = std::move(directions);
-  map.centre_ = std::move(centre);
   map.offset_ = std::move(offset);
   return map;
 }
@@ -137,7 +146,7 @@ Affine Affine::selection(std::size_t inputs, std::vector<std::uint32_t> columns)
     throw std::invalid_argument("a selection needs at least one column, and none past its last input");
   Affine map;
   map.kind_ = Kind::selection;
-  map.centre_.zeros(inputs);
+  map.centre_ = shared_zeros(inputs);
   map.offset_.zeros(columns.size());
   map.columns_ = std::move(columns);
   return map;
@@ -152,7 +161,7 @@ arma::mat Affine::apply(const arma::mat& rows) const {
 
 void Affine::apply(const double* rows, std::size_t count, double* out) const {
   if (kind_ == Kind::diagonal) {
-    detail::centre_and_scale(rows, centre_.memptr(), weights_.memptr(), inputs(), count, out);
+    detail::centre_and_scale(rows, centre_->memptr(), weights_.memptr(), inputs(), count, out);
   } else if (kind_ == Kind::dense) {
     apply_dense(*this, rows, count, out);
   } else if (kind_ == Kind::selection) {
@@ -204,19 +213,19 @@ arma::mat Affine::pull_back(const arma::mat& directions) const {
 
 Affine Affine::after(const Affine& first) const {
   if (kind_ != Kind::dense) throw std::invalid_argument("only a dense map can absorb another");
-  return dense(first.pull_back(weights_), first.centre_, apply(first.offset_));
+  return dense(first.pull_back(weights_), first.centre(), apply(first.offset_));
 }
 
 Value Affine::save() const {
   if (kind_ == Kind::diagonal)
-    return Value::Map{{"scale", list_value(weights_)}, {"centre", list_value(centre_)}};
+    return Value::Map{{"scale", list_value(weights_)}, {"centre", list_value(centre())}};
   if (kind_ == Kind::selection) return Value::Map{{"inputs", inputs()}, {"columns", list_value(columns_)}};
   const arma::mat directions = kind_ == Kind::dense ? weights_ : pull_back(arma::eye(outputs(), outputs()));
   // An input without weight needs no centre, which keeps a sparse model's file short.
-  arma::vec centre = centre_;
-  centre.elem(arma::find(arma::any(directions, 1) == 0)).zeros();
+  arma::vec used = centre();
+  used.elem(arma::find(arma::any(directions, 1) == 0)).zeros();
   return Value::Map{{"directions", matrix_value(directions)},
-                    {"centre", list_value(centre)},
+                    {"centre", list_value(used)},
                     {"offset", list_value(offset_)}};
 }
 

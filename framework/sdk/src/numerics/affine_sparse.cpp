@@ -60,7 +60,7 @@ void require_inputs(const Affine& map, const SparseRows& rows) {
 arma::mat Affine::apply(const SparseRows& rows) const {
   require_inputs(*this, rows);
   if (kind_ != Kind::dense)
-    return dense(pull_back(arma::eye(outputs(), outputs())), centre_, offset_).apply(rows);
+    return dense(pull_back(arma::eye(outputs(), outputs())), centre(), offset_).apply(rows);
   arma::mat out(rows.rows(), outputs(), arma::fill::none);
   parallel_for(outputs(), [&](std::size_t output) { project_sparse(rows, *this, output, out); });
   return out.t();
@@ -72,7 +72,7 @@ SparseRows Affine::apply_sparse(const SparseRows& rows) const {
   if (kind_ == Kind::selection) return rows.select(columns_);
   // A standardised column whose mean is past 2 has cells in over four rows of five.
   const auto is_far = [this](std::uint32_t j, double shift) { return shift * std::abs(weights_[j]) > 2; };
-  return scaled_sparse(centred_sparse(rows, centre_, is_far), weights_.memptr());
+  return scaled_sparse(centred_sparse(rows, centre(), is_far), weights_.memptr());
 }
 
 }  // namespace cleave
