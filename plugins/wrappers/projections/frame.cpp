@@ -84,13 +84,15 @@ arma::mat Frame::lift(const arma::mat& directions) const {
 
 ModelPtr Frame::project(const arma::mat& directions, Signs signs, const Classifier& rest) const {
   arma::mat in_base = to_base(directions);
-  arma::mat lifted = lift(directions);
-  arma::rowvec factors = signs_by_weights(lifted);
+  arma::rowvec factors(directions.n_cols);
   if (signs == Signs::by_classes) prefer_class_order(in_base, base(), factors);
+  // Lifting reads all the rows of wide data, so it waits unless a sign depends on it.
+  const arma::uvec open = arma::find(factors == 0);
+  if (!open.is_empty()) factors.cols(open) = signs_by_weights(lift(directions.cols(open)));
   in_base.each_row() %= factors;
-  lifted.each_row() %= factors;
-  ModelPtr inner = rest.fit(base().mapped(Affine::dense(std::move(in_base), base().mean())));
-  return projected_model(Affine::dense(std::move(lifted), sample_.mean()), std::move(inner));
+  const Affine map = Affine::dense(std::move(in_base), base().mean());
+  ModelPtr model = projected_model(map, rest.fit(base().mapped(map)));
+  return span_ ? span_->lift(std::move(model)) : model;
 }
 
 arma::rowvec signs_by_weights(const arma::mat& directions) {
