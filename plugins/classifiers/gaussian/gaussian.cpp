@@ -81,11 +81,15 @@ CLEAVE_VECTORIZED void take_residuals(const double* rows, const double* mean, co
   const std::size_t features = block.features();
   block.diagonal.fill(0);
   for (std::size_t first = 0; first < block.count; first += panel_rows) {
-    const std::size_t count = std::min(panel_rows, block.count - first);
+    // A short last panel repeats its last row.
+    const double* row[panel_rows];
+    for (std::size_t i = 0; i < panel_rows; ++i)
+      row[i] = rows + std::min(first + i, block.count - 1) * features;
     double* __restrict line = block.first_line(first);
     double* __restrict diagonal = &block.diagonal[first];
     for (std::size_t j = 0; j < features; ++j, line += panel_rows) {
-      for (std::size_t i = 0; i < count; ++i) line[i] = rows[(first + i) * features + j] - mean[j];
+      const double centre = mean[j];
+      for (std::size_t i = 0; i < panel_rows; ++i) line[i] = row[i][j] - centre;
       if (precision == nullptr) continue;
       for (std::size_t i = 0; i < panel_rows; ++i) diagonal[i] += precision[j] * line[i] * line[i];
     }
@@ -114,18 +118,22 @@ Gaussian::Gaussian(const Value& saved)
     : Gaussian(saved.at("mean").numbers(), to_matrix(saved.at("directions")), saved.at("precision").numbers(),
                saved.at("constant").number()) {}
 
-arma::rowvec Gaussian::scores(const arma::mat& rows) const {
-  if (rows.n_rows != mean_.n_elem) throw InputError("the rows and the model differ in their features");
-  const bool low_rank = !precision_.is_empty();
-  arma::rowvec result(rows.n_cols);
+arma::mat Gaussian::scores(std::span<const Gaussian> gaussians, const arma::mat& rows) {
+  arma::mat result(gaussians.size(), rows.n_cols);
   Residuals block(rows.n_rows);
-  for (std::size_t first = 0; first < rows.n_cols; first += panels * panel_rows) {
-    block.count = std::min<std::size_t>(panels * panel_rows, rows.n_cols - first);
-    take_residuals(rows.colptr(first), mean_.memptr(), low_rank ? precision_.memptr() : nullptr, block);
-    project_residuals(groups_, block);
-    for (std::size_t i = 0; i < block.count; ++i) {
-      result[first + i] =
-          constant_ - (low_rank ? block.diagonal[i] - block.projected[i] : block.projected[i]) / 2;
+  for (std::size_t k = 0; k < gaussians.size(); ++k) {
+    const Gaussian& own = gaussians[k];
+    if (rows.n_rows != own.mean_.n_elem) throw InputError("the rows and the model differ in their features");
+    const bool low_rank = !own.precision_.is_empty();
+    for (std::size_t first = 0; first < rows.n_cols; first += panels * panel_rows) {
+      block.count = std::min<std::size_t>(panels * panel_rows, rows.n_cols - first);
+      take_residuals(rows.colptr(first), own.mean_.memptr(), low_rank ? own.precision_.memptr() : nullptr,
+                     block);
+      project_residuals(own.groups_, block);
+      for (std::size_t i = 0; i < block.count; ++i) {
+        const double distance = low_rank ? block.diagonal[i] - block.projected[i] : block.projected[i];
+        result(k, first + i) = own.constant_ - distance / 2;
+      }
     }
   }
   return result;

@@ -4,6 +4,7 @@
 
 #include <armadillo>
 
+#include <span>
 #include <vector>
 
 namespace cleave::gaussian {
@@ -19,7 +20,8 @@ class Gaussian {
 
   void add_log_prior(double log_prior) { constant_ += log_prior; }
 
-  arma::rowvec scores(const arma::mat& rows) const;
+  // A row for each Gaussian.
+  static arma::mat scores(std::span<const Gaussian> gaussians, const arma::mat& rows);
   Value save() const;
 
  private:

@@ -5,6 +5,7 @@
 #include <cleave/plugin.hpp>
 
 #include <algorithm>
+#include <optional>
 
 namespace cleave::gaussian {
 namespace {
@@ -19,8 +20,7 @@ class GaussianModel : public Model {
   }
 
   arma::mat scores(const arma::mat& rows) const override {
-    arma::mat result(classes_.size(), rows.n_cols);
-    for (std::size_t k = 0; k < classes_.size(); ++k) result.row(k) = classes_[k].scores(rows);
+    arma::mat result = Gaussian::scores(classes_, rows);
     if (classes_.size() == 2) return result.row(1) - result.row(0);
     return result;
   }
@@ -80,11 +80,15 @@ class GaussianBayes : public Classifier {
   ModelPtr fit(const Sample& sample) const override {
     const arma::vec log_priors = priors_.log_priors(sample);
     const auto positions = class_positions(sample);
+    std::vector<std::optional<FittedGaussian>> fits(sample.classes());
+    parallel_for(fits.size(), [&](std::size_t k) {
+      fits[k] = fit_gaussian(sample, static_cast<ClassId>(k), positions[k], shrinkage_);
+    });
     std::vector<Gaussian> classes;
     double shrinkage = 0;
     std::size_t singular = 0;
     for (std::size_t k = 0; k < sample.classes(); ++k) {
-      FittedGaussian fitted = fit_gaussian(sample, static_cast<ClassId>(k), positions[k], shrinkage_);
+      FittedGaussian& fitted = fits[k].value();
       fitted.gaussian.add_log_prior(log_priors(k));
       classes.push_back(std::move(fitted.gaussian));
       shrinkage = std::max(shrinkage, fitted.shrinkage);
