@@ -24,4 +24,5 @@ TUNED = Method(
 WORKLOADS = {
     "neighbors": Workload(["fashion-20000"], {"neighbors": FIVE}, 2, folds=5),
     "neighbors-tuned": Workload(["satellite"], {"neighbors": TUNED}, 15, folds=5),
+    "neighbors-left-out": Workload(["vehicle"], {"neighbors": FIVE}, 2, leave_one_out=True),
 }

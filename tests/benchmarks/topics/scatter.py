@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+from typing import Any
+
 import numpy as np
+from scipy import linalg
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis as Lda
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis as Qda
 from sklearn.linear_model import RidgeClassifier, RidgeClassifierCV
+from sklearn.neighbors import NearestCentroid
+from sklearn.pipeline import make_pipeline
 
-from tables import Labelled, gaussians
+from tables import Array, Labelled, gaussians
 from workloads import Method, Workload
 
 RIDGES = [float(ridge) for ridge in np.logspace(6, -1, 20)]
@@ -26,6 +32,41 @@ def many_text_values() -> Labelled:
     return np.hstack([rows, np.eye(3_000)[values]]), labels
 
 
+@dataclass
+class WideProjection:
+    """`mmc` or `trace_ratio` as a SciPy user would write it for wide data: in the span of the rows."""
+
+    by_ratio: bool
+
+    def get_params(self, deep: bool = False) -> dict[str, Any]:
+        return {"by_ratio": self.by_ratio}
+
+    def fit(self, rows: Array, labels: Array) -> WideProjection:
+        self.mean_ = rows.mean(axis=0)
+        centred = rows - self.mean_
+        values, vectors = linalg.eigh(centred @ centred.T, driver="evd")
+        kept = values > 1e-9 * values[-1]
+        values, vectors = values[kept], vectors[:, kept]
+        members = labels[:, None] == np.unique(labels)
+        between = (vectors * np.sqrt(values)).T @ (members / np.sqrt(members.sum(axis=0)))
+        count, rank = members.shape[1] - 1, len(values)
+        if self.by_ratio:  # infinite in the null space of S_w, which S_t^-1 S_b spans
+            directions = linalg.qr(between[:, :count] / values[:, None], mode="economic")[0]
+        else:
+            margin = 2 * between @ between.T - np.diag(values)
+            directions = linalg.eigh(margin, subset_by_index=(rank - count, rank - 1))[1]
+        self.directions_ = centred.T @ (vectors / np.sqrt(values) @ directions)
+        return self
+
+    def transform(self, rows: Array) -> Array:
+        return (rows - self.mean_) @ self.directions_
+
+
+def projection(name: str) -> Method:
+    peer = make_pipeline(WideProjection(by_ratio=name == "trace_ratio"), NearestCentroid())
+    return Method([name, "nearest_mean"], [peer])
+
+
 TABLES = {
     "wide-outlier": wide_with_outlier,
     "text-values": many_text_values,
@@ -33,9 +74,8 @@ TABLES = {
 }
 
 GAUSSIAN = Method({"gaussian_bayes": {"shrinkage": 0.1}}, [Qda(solver="eigen", shrinkage=0.1)])
-RIDGE_PATH = Method(
-    {"mse": {"ridge": {"tune": RIDGES}}}, [RidgeClassifierCV(RIDGES, scoring="accuracy")], tolerance=0.03
-)
+# The peer chooses by squared error: with two classes, its `scoring="accuracy"` always takes the first ridge.
+RIDGE_PATH = Method({"mse": {"ridge": {"tune": RIDGES}}}, [RidgeClassifierCV(RIDGES)], tolerance=0.03)
 RIDGE = Method({"mse": {"ridge": 1}}, [RidgeClassifier(1, solver="cholesky")])
 FISHER = Method("fisher", [Lda(solver="lsqr")], tolerance=0.01)
 # scikit-learn shrinks each class's covariance before it pools them.
@@ -46,6 +86,8 @@ WORKLOADS = {
     "ridge-path-wide": Workload(
         ["leukaemia"], {"ridge": RIDGE_PATH}, 2, folds=5, config={"tuning": {"validation": "leave_one_out"}}
     ),
+    "mmc-wide": Workload(["wide"], {"mmc": projection("mmc")}, 2),
+    "trace-ratio-wide": Workload(["wide"], {"trace_ratio": projection("trace_ratio")}, 2),
     "ridge-outlier": Workload(["wide-outlier"], {"ridge": RIDGE}, 2),
     "left-out-auto": Workload(["few-features"], {"fisher": AUTOMATIC}, 2, leave_one_out=True),
     "text-values": Workload(["text-values"], {"fisher": FISHER}, 2, folds=5),
