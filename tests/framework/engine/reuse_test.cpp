@@ -13,10 +13,6 @@
 namespace cleave::engine_test {
 namespace {
 
-std::string pick(Random& random, const std::vector<std::string>& options) {
-  return options[random.below(options.size())];
-}
-
 std::string random_chain(Random& random, const Blobs& data) {
   std::string chain = pick(random, {"", "standardize, ", "standardize, "});
   if (data.features <= 8)
@@ -28,24 +24,6 @@ std::string random_chain(Random& random, const Blobs& data) {
          pick(random, {"{fisher: {shrinkage: 0.2}}", "{fisher: {shrinkage: auto}}", "{mse: {ridge: 2}}",
                        "nearest_mean", "{gaussian_bayes: {shrinkage: 0.3}}"}) +
          "]";
-}
-
-// The largest gap between two runs' scores, each relative to its row's largest score.
-double score_gap(const Predictions& a, const Predictions& b) {
-  REQUIRE(a.scores.size() == b.scores.size());
-  REQUIRE(a.log_probabilities == b.log_probabilities);
-  const std::size_t classes = a.scores.size() / a.rows.size();
-  double gap = 0;
-  for (std::size_t row = 0; row < a.rows.size(); ++row) {
-    double size = 1;
-    double difference = 0;
-    for (std::size_t i = row * classes; i < (row + 1) * classes; ++i) {
-      if (std::isfinite(a.scores[i])) size = std::max(size, std::abs(a.scores[i]));
-      if (a.scores[i] != b.scores[i]) difference = std::max(difference, std::abs(a.scores[i] - b.scores[i]));
-    }
-    gap = std::max(gap, difference / size);
-  }
-  return gap;
 }
 
 void check_reuse_agrees(const testing::Scratch& folder, const std::string& config, double tolerance) {

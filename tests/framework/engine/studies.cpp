@@ -8,6 +8,7 @@
 #include <tbb/task_arena.h>
 #include <catch2/catch.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 namespace cleave::engine_test {
@@ -71,6 +72,27 @@ Predictions joined(const std::vector<Result>& results) {
     append(all, result.predictions);
   }
   return all;
+}
+
+double score_gap(const Predictions& a, const Predictions& b) {
+  REQUIRE(a.scores.size() == b.scores.size());
+  REQUIRE(a.log_probabilities == b.log_probabilities);
+  const std::size_t classes = a.scores.size() / a.rows.size();
+  double gap = 0;
+  for (std::size_t row = 0; row < a.rows.size(); ++row) {
+    double size = 1;
+    double difference = 0;
+    for (std::size_t i = row * classes; i < (row + 1) * classes; ++i) {
+      if (std::isfinite(a.scores[i])) size = std::max(size, std::abs(a.scores[i]));
+      if (a.scores[i] != b.scores[i]) difference = std::max(difference, std::abs(a.scores[i] - b.scores[i]));
+    }
+    gap = std::max(gap, difference / size);
+  }
+  return gap;
+}
+
+std::string pick(Random& random, const std::vector<std::string>& options) {
+  return options[random.below(options.size())];
 }
 
 }  // namespace cleave::engine_test

@@ -3,6 +3,8 @@
 #include "engine/study.hpp"
 #include "support/scratch.hpp"
 
+#include <cleave/random.hpp>
+
 #include <string>
 #include <vector>
 
@@ -31,5 +33,10 @@ Results compute_all(const testing::Scratch& folder, const std::string& config, b
 
 // Fails the test unless all the results are done.
 Predictions joined(const std::vector<Result>& results);
+
+// The largest gap between two runs' scores, each relative to its row's largest score.
+double score_gap(const Predictions& a, const Predictions& b);
+
+std::string pick(Random& random, const std::vector<std::string>& options);
 
 }  // namespace cleave::engine_test
