@@ -33,12 +33,9 @@ SparseRows scaled_sparse(const SparseRows& rows, const double* scales) {
   return SparseRows(rows.columns(), std::move(cells)).shifted(std::move(shift));
 }
 
-void project_sparse(const SparseRows& uncentred, const Affine& map, std::size_t output, arma::mat& out) {
-  constexpr double largest_cancelled_term = 1024;
+// `rows` are centred already.
+void project_sparse(const SparseRows& rows, const Affine& map, std::size_t output, arma::mat& out) {
   const double* weights = map.weights().colptr(output);
-  const SparseRows rows = centred_sparse(uncentred, map.centre(), [&](std::uint32_t j, double shift) {
-    return shift * std::abs(weights[j]) > largest_cancelled_term;
-  });
   double constant = map.offset()[output];
   for (std::size_t j = 0; j < rows.shift().size(); ++j) constant += weights[j] * rows.shift()[j];
   for (std::size_t i = 0; i < rows.rows(); ++i) {
@@ -61,8 +58,15 @@ arma::mat Affine::apply(const SparseRows& rows) const {
   require_inputs(*this, rows);
   if (kind_ != Kind::dense)
     return dense(pull_back(arma::eye(outputs(), outputs())), centre(), offset_).apply(rows);
+  const SparseRows residuals = centred_sparse(rows, centre(), [this](std::uint32_t j, double shift) {
+    constexpr double largest_cancelled_term = 1024;
+    for (std::size_t k = 0; k < outputs(); ++k) {
+      if (shift * std::abs(weights_.at(j, k)) > largest_cancelled_term) return true;
+    }
+    return false;
+  });
   arma::mat out(rows.rows(), outputs(), arma::fill::none);
-  parallel_for(outputs(), [&](std::size_t output) { project_sparse(rows, *this, output, out); });
+  parallel_for(outputs(), [&](std::size_t output) { project_sparse(residuals, *this, output, out); });
   return out.t();
 }
 
