@@ -1,10 +1,11 @@
 #include "descent.hpp"
-#include "lasso_fit.hpp"
+#include "iterative.hpp"
 #include "left_out.hpp"
 #include "problem.hpp"
 
 #include <cleave/lasso.hpp>
 #include <cleave/least_squares.hpp>
+#include <cleave/paths.hpp>
 #include <cleave/plugin.hpp>
 #include <cleave/routes.hpp>
 
@@ -16,6 +17,11 @@
 
 namespace cleave::least_squares {
 namespace {
+
+// Sparse rows with more features than this are fitted sooner without their scatter.
+constexpr std::size_t widest_sparse_scatter = 512;
+// With up to so many rows or features, one factorisation is still quicker than a fit for each row.
+constexpr std::size_t largest_sparse_closed_form = 4096;
 
 class Mse : public Classifier {
  public:
@@ -43,17 +49,23 @@ class Mse : public Classifier {
 
   void check(const Shape& shape) const override {
     if (margin_.is_map()) check_class_numbers("margin", margin_, shape);
-    if (!is_lasso()) check_scatter_fits(shape);
+    if (is_iterative(shape.nonzeros > 0, shape.features)) return;
+    if (shape.nonzeros > 0 && std::min(shape.rows, shape.features) > max_matrix_side) {
+      throw Infeasible(fmt::format("without a ridge, {} sparse rows of {} features need a larger matrix than the limit of {} a side; set `ridge`, such as 1",
+          shape.rows, shape.features, max_matrix_side));
+    }
+    check_scatter_fits(shape);
   }
 
   std::size_t memory(const Shape& shape) const override {
-    return is_lasso() ? solvers::Lasso::memory(shape, 1) + shape.features * shape.classes * sizeof(double)
-                      : Classifier::memory(shape);
+    if (!is_iterative(shape.nonzeros > 0, shape.features)) return Classifier::memory(shape);
+    const std::size_t functions = shape.classes == 2 ? 1 : shape.classes;
+    return solvers::memory_to_minimize(shape, 1, l1_ratio_) + 3 * shape.features * functions * sizeof(double);
   }
 
   ModelPtr fit(const Sample& sample) const override {
-    if (is_lasso())
-      return fit_lasso_path(sample, targets(sample), std::vector{Penalty{ridge_, l1_ratio_}}).front();
+    if (is_iterative(sample))
+      return fit_iteratively(sample, targets(sample), std::vector{Penalty{ridge_, l1_ratio_}}).front();
     return fit_in_span(sample, [this](const Sample& rows) {
       const LeastSquares solver(rows, ridge_);
       const Problem problem(rows, targets(rows));
@@ -68,18 +80,28 @@ class Mse : public Classifier {
   std::vector<ModelPtr> fit_each(const Sample& sample,
                                  std::span<const Classifier* const> settings) const override {
     std::vector<double> ridges;
-    std::vector<Penalty> lassos;
     for (const Classifier* setting : settings) {
       const auto& other = dynamic_cast<const Mse&>(*setting);
       if (other.by_gradient_ || other.margin_ != margin_) return {};
       ridges.push_back(other.ridge_);
-      if (other.is_lasso()) lassos.push_back({other.ridge_, other.l1_ratio_});
     }
-    if (lassos.empty()) return fit_ridges(sample, settings, ridges);
-    std::vector<ModelPtr> models = fit_lasso_path(sample, targets(sample), lassos);
+    std::vector<ModelPtr> models(settings.size());
+    for (const bool lassos : {true, false}) {
+      std::vector<Penalty> penalties;
+      std::vector<std::size_t> places;
+      for (std::size_t i = 0; i < settings.size(); ++i) {
+        const auto& other = dynamic_cast<const Mse&>(*settings[i]);
+        if (!other.is_iterative(sample) || other.is_lasso() != lassos) continue;
+        penalties.push_back({other.ridge_, other.l1_ratio_});
+        places.push_back(i);
+      }
+      if (places.empty()) continue;
+      const std::vector<ModelPtr> fitted = fit_iteratively(sample, targets(sample), penalties);
+      for (std::size_t p = 0; p < places.size(); ++p) models[places[p]] = fitted[p];
+    }
+    if (std::ranges::all_of(models, std::logical_not())) return fit_ridges(sample, settings, ridges);
     for (std::size_t i = 0; i < settings.size(); ++i) {
-      if (!dynamic_cast<const Mse&>(*settings[i]).is_lasso())
-        models.insert(models.begin() + static_cast<std::ptrdiff_t>(i), settings[i]->fit(sample));
+      if (!models[i]) models[i] = settings[i]->fit(sample);
     }
     return models;
   }
@@ -105,11 +127,16 @@ class Mse : public Classifier {
   std::unique_ptr<LeaveOneOut> leave_one_out(const Sample& sample) const override {
     // Fisher's margins change with the counts.
     if (by_gradient_ || is_lasso() || margin_.is_word("fisher")) return nullptr;
+    if (is_iterative(sample) && std::min(sample.size(), sample.features()) > largest_sparse_closed_form) return nullptr;
     return left_out_fit(sample, targets(sample), ridge_);
   }
 
  private:
   bool is_lasso() const { return l1_ratio_ > 0 && ridge_ > 0; }
+  bool is_iterative(bool is_sparse, std::size_t features) const {
+    return is_lasso() || (ridge_ > 0 && is_sparse && features > widest_sparse_scatter);
+  }
+  bool is_iterative(const Sample& sample) const { return is_iterative(sample.is_sparse(), sample.features()); }
 
   double margin(const Sample& sample, ClassId k) const {
     if (margin_.is_word("ones")) return 1;
@@ -197,5 +224,5 @@ class Mse : public Classifier {
 
 CLEAVE_PLUGIN(registry) {
   registry.add<cleave::least_squares::Mse>(
-      "mse", "Least squares on targets of +1 and -1, with an optional ridge or lasso", {.weights = true});
+      "mse", "Least squares on targets of +1 and -1, with an optional ridge or lasso", {.weights = true, .sparse = true});
 }

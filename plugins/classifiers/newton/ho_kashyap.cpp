@@ -1,6 +1,6 @@
 #include "ho_kashyap.hpp"
 
-#include "newton_step.hpp"
+#include <cleave/newton_step.hpp>
 
 #include <algorithm>
 
@@ -13,7 +13,7 @@ Cholesky factor_scatter(const solvers::Design& design) {
   arma::mat scatter = design.rows().scatter(design.rows().all(), {weights.memptr(), weights.n_elem},
                                             solvers::Precision::full);
   scatter.diag() += arma::join_cols(1 - arma::sign(design.scales()), arma::vec{0});
-  return factor_with_damping(std::move(scatter));
+  return solvers::factor_with_damping(std::move(scatter));
 }
 
 // The margins b, and the errors e = Y w - b that last raised them.

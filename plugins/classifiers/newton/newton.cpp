@@ -2,6 +2,7 @@
 #include "penalised.hpp"
 
 #include <cleave/entry.hpp>
+#include <cleave/newton.hpp>
 
 namespace cleave::newton {
 namespace {
@@ -43,15 +44,15 @@ class Logistic : public Penalised {
 // misclassified and adds at least its weight.
 class MinErrors : public SeparabilityTest {
  public:
-  explicit MinErrors(Parameters& parameters) : stopping_(declare_stopping(parameters)) {}
+  explicit MinErrors(Parameters& parameters) : stopping_(solvers::declare_stopping(parameters)) {}
 
-  std::size_t memory(const Shape& shape) const override { return Newton::memory(shape, 1); }
+  std::size_t memory(const Shape& shape) const override { return solvers::Newton::memory(shape, 1); }
 
  private:
   ModelPtr fit_class(const solvers::Design& design, ClassId second) const override {
     const Sample& sample = design.sample();
     const solvers::Loss loss = solvers::squared_hinge_loss(sample, second);
-    const solvers::Solution solution = Newton(design, loss).minimize(std::nullopt, stopping_);
+    const solvers::Solution solution = solvers::Newton(design, loss).minimize(std::nullopt, stopping_);
     ModelPtr model = design.model(solution.weights);
     model->record_all(solution.diagnostics());
     model->record(
@@ -72,9 +73,9 @@ class MinErrors : public SeparabilityTest {
 CLEAVE_PLUGIN(registry) {
   using namespace cleave::newton;
   registry.add<LinearSvm>("linear_svm", "The widest soft margin, with the squared hinge loss",
-                          {.weights = true});
+                          {.weights = true, .sparse = true});
   registry.add<Logistic>("logistic", "Penalised logistic regression, or its softmax for more classes",
-                         {.probabilities = true, .weights = true});
+                         {.probabilities = true, .weights = true, .sparse = true});
   registry.add<MinErrors>(
       "min_errors", "Fewest misclassified rows in tractable form; tells whether the classes are separable",
       {.weights = true});

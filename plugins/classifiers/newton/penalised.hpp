@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver.hpp"
+#include <cleave/paths.hpp>
 
 namespace cleave::newton {
 
@@ -28,14 +28,10 @@ class Penalised : public Classifier {
   }
 
  private:
-  solvers::Design design_for(const Sample& sample) const;
-  // The settings share their l1_ratio, and their c rises.
-  std::vector<ModelPtr> fit_path(const solvers::Design& design, ClassId second,
-                                 const std::vector<const Penalised*>& path) const;
+  // For each class in `seconds` in turn, the models of the whole path.
+  std::vector<ModelPtr> fit_path(const Sample& sample, std::span<const ClassId> seconds, solvers::Path path) const;
 
-  double c_;
-  double l1_ratio_;
-  solvers::Stopping stopping_;
+  solvers::Setting setting_;
 };
 
 }  // namespace cleave::newton

@@ -11,10 +11,11 @@ namespace cleave::solvers {
 // weights of z to models of x.
 class Design {
  public:
-  // Entry j of z is feature j, as an L1 penalty needs.
+  // Each entry of z is one feature, as an L1 penalty needs. Sparse rows stay so, without the constant features.
   static Design of_features(const Sample& sample);
   // For a criterion with the penalty ridge |w|^2 / 2 or more, which no turn of the axes changes. Wide data
   // moves into the span of its rows, and features too nearly dependent for that ridge are whitened.
+  // Sparse rows keep their features, unless the ridge is 0.
   static Design of_any_axes(const Sample& sample, double ridge);
 
   // With `functions`, it includes the values, slopes and curvatures that a solver keeps for each row.
@@ -33,6 +34,7 @@ class Design {
   void trace(const arma::mat& weights, ClassId first_class, std::size_t iteration, double criterion) const;
 
  private:
+  explicit Design(Sample sparse);
   Design(Sample sample, std::optional<RowSpan> span, std::optional<Affine> whitening);
 
   Affine functions(const arma::mat& weights) const;  // of the span's coordinates, if there is a span
@@ -41,7 +43,8 @@ class Design {
   Sample sample_;
   std::optional<RowSpan> span_;
   std::optional<Affine> whitening_;
-  Affine scaling_;
+  std::optional<arma::uvec> features_;  // those of a sparse sample that z has
+  Affine scaling_;                      // from there to z
   std::shared_ptr<const RowOperator> rows_;
   arma::vec scales_;
 };

@@ -30,6 +30,10 @@ struct LossAt {
 };
 
 struct Loss {
+  enum class Rule : std::uint8_t { squared, squared_hinge, cross_entropy };
+
+  Rule rule;
+  arma::vec class_targets;  // of the softmax, the classes' numbers
   // Sets `to` at the values from + length moves, and reuses its memory.
   std::function<void(const arma::mat& from, const arma::mat& moves, double length, LossAt& to)> move;
   arma::vec best_constants;  // for each function, the bias that is best without features

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cleave/sparse.hpp>
+
 #include <armadillo>
 
 #include <cstddef>
@@ -26,6 +28,11 @@ class RowOperator {
   std::size_t size() const { return all_.size(); }
   std::size_t width() const { return width_; }
   Positions all() const { return all_; }
+
+  // The rows, if they are held sparsely: for solvers whose steps take one row or one column.
+  virtual const SparseRows* sparse() const { return nullptr; }
+  // The numbers that a pass over all the rows reads.
+  std::size_t cells() const { return sparse() != nullptr ? sparse()->nonzeros() : size() * width(); }
 
   // W'z for every row.
   arma::mat values(const arma::mat& weights) const;

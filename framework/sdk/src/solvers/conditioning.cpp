@@ -13,7 +13,6 @@ namespace {
 
 // A feature with a smaller share of its variance to itself leaves a Newton step too few digits.
 constexpr double least_own_share = 1e-9;
-constexpr double sliver = 1e-4;  // of a standard deviation
 
 bool products_keep_digits(const Sample& sample, double ridge) {
   const arma::vec squares = sample.total_squares();
@@ -76,8 +75,7 @@ std::optional<Affine> scaling_of_the_bulk(const PaddedRows& rows, const Affine& 
   for (std::size_t i = 0; i < rows.size(); ++i)
     tally_slivers(rows[i], middles.memptr(), features, counts.memptr(), reaches.memptr());
 
-  // A reach of rounding's size is one value, written in two ways.
-  const arma::uvec squeezed = arma::find(2 * counts > static_cast<double>(rows.size()) && reaches > 1e-14);
+  const arma::uvec squeezed = arma::find(2 * counts > static_cast<double>(rows.size()) && reaches > rounding_sliver);
   if (squeezed.is_empty()) return std::nullopt;
   arma::vec scale = scaling.weights();
   arma::vec centre = scaling.centre();

@@ -14,6 +14,9 @@ namespace cleave::solvers {
 // themselves. With a ridge, its directions are orthogonal to one another and to all that it drops.
 std::optional<Affine> whitening_if_needed(const Sample& sample, double ridge);
 
+inline constexpr double sliver = 1e-4;            // of a standard deviation
+inline constexpr double rounding_sliver = 1e-14;  // one value, written in two ways
+
 // Given rows as `scaling` standardised them: nothing, unless a few far values squeeze most of a feature's
 // into a sliver. Then a scaling that centres and widens that sliver.
 std::optional<Affine> scaling_of_the_bulk(const PaddedRows& rows, const Affine& scaling);

@@ -1,9 +1,12 @@
 #include "numerics/loops.hpp"
 #include "solvers/conditioning.hpp"
 #include "solvers/dense_rows.hpp"
+#include "solvers/listed_rows.hpp"
+#include "solvers/sparse_scaling.hpp"
 
 #include <cleave/design.hpp>
 #include <cleave/scaling.hpp>
+#include <cleave/sparse_algebra.hpp>
 
 #include <algorithm>
 #include <stdexcept>
@@ -25,6 +28,12 @@ Affine identity_map(std::size_t features) {
   return Affine::diagonal(arma::ones(features), arma::zeros(features));
 }
 
+arma::mat among_all(const arma::mat& some, const arma::uvec& features, std::size_t all) {
+  arma::mat full(all, some.n_cols);
+  full.rows(features) = some;
+  return full;
+}
+
 std::size_t bytes_beside_rows(const Shape& shape, std::size_t functions) {
   constexpr std::size_t per_row_and_function = 8;
   constexpr std::size_t per_row = 16;
@@ -33,7 +42,26 @@ std::size_t bytes_beside_rows(const Shape& shape, std::size_t functions) {
                            copies_of_weights * functions * (shape.features + 8));
 }
 
+// Rows, and the two copies that scaling them makes; a solver's matrices; and a pass's partial sums.
+std::size_t bytes_of_sparse(const Shape& shape, std::size_t functions) {
+  Shape with_ones = shape;
+  const std::size_t cells = with_ones.nonzeros += shape.rows;
+  const std::size_t width = std::min(shape.features, shape.nonzeros) + 1;
+  return 3 * sparse_bytes(with_ones) +
+         sizeof(double) *
+             (shape.rows * (6 * functions + 16) + functions * (12 * width + std::min(cells / 8, 16 * width)) +
+              shape.features * (functions + 6));
+}
+
 }  // namespace
+
+Design::Design(Sample sparse) : sample_(std::move(sparse)), scaling_(identity_map(0)) {
+  SparseScaling scaled(sample_);
+  features_ = std::move(scaled.features);
+  scales_ = scaled.scales;
+  scaling_ = Affine::diagonal(std::move(scaled.scales), std::move(scaled.centres));
+  rows_ = std::make_shared<ListedRows>(SparseRows(scales_.n_elem + 1, std::move(scaled.cells)));
+}
 
 Design::Design(Sample sample, std::optional<RowSpan> span, std::optional<Affine> whitening)
     : sample_(std::move(sample)),
@@ -54,19 +82,24 @@ Design::Design(Sample sample, std::optional<RowSpan> span, std::optional<Affine>
   if (whitening_) scales_ %= arma::sqrt(arma::sum(arma::square(whitening_->weights()), 0)).t();
 }
 
-Design Design::of_features(const Sample& sample) { return {sample, std::nullopt, std::nullopt}; }
+Design Design::of_features(const Sample& sample) {
+  return sample.is_sparse() ? Design(sample) : Design(sample, std::nullopt, std::nullopt);
+}
 
 Design Design::of_any_axes(const Sample& sample, double ridge) {
+  if (sample.is_sparse() && ridge > 0) return Design(sample);
   std::optional<RowSpan> span = sample.is_wide() ? std::optional(sample.span()) : std::nullopt;
   std::optional<Affine> whitening = whitening_if_needed(span ? span->sample() : sample, ridge);
   return {sample, std::move(span), std::move(whitening)};
 }
 
 std::size_t Design::memory_of_features(const Shape& shape, std::size_t functions) {
+  if (shape.nonzeros > 0) return bytes_of_sparse(shape, functions);
   return PaddedRows::bytes(shape.rows, shape.features + 1) + bytes_beside_rows(shape, functions);
 }
 
 std::size_t Design::memory_of_any_axes(const Shape& shape, std::size_t functions) {
+  if (shape.nonzeros > 0) return bytes_of_sparse(shape, functions);
   const std::size_t squares =
       shape.features > shape.rows ? 4 : 3;  // for the span, or the test of conditioning
   // If products lose a direction, the span comes from a copy of the table's rows, test rows included.
@@ -82,8 +115,14 @@ Affine Design::functions(const arma::mat& weights) const {
   const std::size_t features = weights.n_rows - 1;
   arma::mat directions = weights.head_rows(features);
   directions.each_col() %= scaling_.weights();
-  const Affine map = Affine::dense(std::move(directions), scaling_.centre(), weights.row(features).t());
-  return whitening_ ? map.after(*whitening_) : map;
+  arma::vec centre = scaling_.centre();
+  if (features_) {
+    directions = among_all(directions, *features_, sample_.features());
+    centre = centre.is_zero() ? arma::mat(0, 1) : among_all(centre, *features_, sample_.features());
+  }
+  Affine map = Affine::dense(std::move(directions), std::move(centre), weights.row(features).t());
+  if (whitening_) return map.after(*whitening_);
+  return map;
 }
 
 Affine Design::lifted(const Affine& map) const {
@@ -95,7 +134,8 @@ Affine Design::lifted(const Affine& map) const {
 ModelPtr Design::model(const arma::mat& weights, Scores scores) const {
   ModelPtr fitted = linear_model(functions(weights), scores);
   if (span_) return span_->lift(std::move(fitted));
-  const arma::uword constant = arma::accu((whitening_ ? sample_.total_squares() : scales_) == 0);
+  const arma::uword constant =
+      sample_.features() - arma::accu((whitening_ ? sample_.total_squares() : scales_) != 0);
   if (constant > 0) fitted->record("constant_features", static_cast<double>(constant));
   return fitted;
 }

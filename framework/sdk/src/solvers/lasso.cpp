@@ -1,9 +1,11 @@
+#include "solvers/l1_coordinates.hpp"
 #include "solvers/l1_quadratic.hpp"
 #include "solvers/screening.hpp"
 
 #include <cleave/hessians.hpp>
 #include <cleave/lasso.hpp>
 #include <cleave/padded_rows.hpp>
+#include <cleave/sparse_algebra.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -13,6 +15,7 @@ namespace cleave::solvers {
 namespace {
 
 constexpr std::size_t largest_hessian = 2048;  // its side; larger working sets use products with the rows
+constexpr std::size_t largest_sparse_hessian = 256;  // or the columns of sparse rows
 
 // Adding one number to a feature's weight in every function changes no softmax. Under a pure lasso with an
 // even number of classes it may not change the penalty either: this settles on the shortest such weights with
@@ -105,6 +108,8 @@ class Lasso::WorkingSet {
   // well.
   arma::vec minimize_model(const LossAt& loss, Positions active, const arma::vec& gradient,
                            const arma::vec& weights) {
+    if (rows_->sparse() != nullptr && weights.n_elem > largest_sparse_hessian)
+      return minimize_by_coordinates(*rows_->sparse(), loss, active, gradient, weights, l1_, l2_);
     if (weights.n_elem > largest_hessian) {
       const auto curve = [&loss](Positions rows, double* values) { loss.apply_hessian(rows, values); };
       const auto multiply = [&](const arma::vec& move) -> arma::vec {
@@ -168,9 +173,12 @@ Lasso::Lasso(const Design& design, const Loss& loss)
 Lasso::~Lasso() = default;
 
 std::size_t Lasso::memory(const Shape& shape, std::size_t functions) {
-  const std::size_t side = std::min((shape.features + 1) * functions, largest_hessian);
-  return Design::memory_of_features(shape, functions) + PaddedRows::bytes(shape.rows, shape.features + 1) +
-         5 * side * side * sizeof(double);
+  const std::size_t side = std::min((shape.features + 1) * functions,
+                                    shape.nonzeros > 0 ? largest_sparse_hessian : largest_hessian);
+  const std::size_t working = shape.nonzeros > 0
+                                  ? 2 * sparse_bytes(shape) + 2 * shape.rows * functions * sizeof(double)
+                                  : PaddedRows::bytes(shape.rows, shape.features + 1);
+  return Design::memory_of_features(shape, functions) + working + 5 * side * side * sizeof(double);
 }
 
 Solution Lasso::minimize(double c, double l1_ratio, const Stopping& stopping) {

@@ -171,9 +171,13 @@ CLEAVE_VECTORIZED Sums softmax_rows(Stretch rows) {
   return sums_of(sums);
 }
 
-Loss loss_of(Kernel kernel, arma::vec targets, const Sample& sample, arma::vec best_constants,
-             ClassId first_class) {
-  auto move = [kernel, targets = std::move(targets), weights = arma::vec(sample.weights())](
+arma::vec row_targets(const Sample& sample, const arma::vec& class_targets) {
+  return class_targets(arma::conv_to<arma::uvec>::from(sample.labels()));
+}
+
+Loss loss_of(Loss::Rule rule, Kernel kernel, const Sample& sample, const arma::vec& class_targets,
+             arma::vec best_constants, ClassId first_class) {
+  auto move = [kernel, targets = row_targets(sample, class_targets), weights = arma::vec(sample.weights())](
                   const arma::mat& from, const arma::mat& moves, double length, LossAt& to) {
     const std::size_t size = from.n_rows;
     const bool is_softmax = from.n_cols > 1;
@@ -197,40 +201,40 @@ Loss loss_of(Kernel kernel, arma::vec targets, const Sample& sample, arma::vec b
     to.rise = all[1];
     to.bend = all[2];
   };
-  return {std::move(move), std::move(best_constants), first_class};
+  return {rule, class_targets, std::move(move), std::move(best_constants), first_class};
 }
 
-arma::vec row_targets(const Sample& sample, const arma::vec& class_targets) {
-  return class_targets(arma::conv_to<arma::uvec>::from(sample.labels()));
+arma::vec mean_target(const Sample& sample, const arma::vec& class_targets) {
+  return arma::vec{arma::dot(class_targets, sample.class_counts()) / sample.total_weight()};
 }
 
-arma::vec weighted_mean(const arma::vec& targets, const Sample& sample) {
-  return arma::vec{arma::dot(targets, sample.weights()) / sample.total_weight()};
+arma::vec signs_of_classes(const Sample& sample, ClassId second) {
+  arma::vec signs(sample.classes(), arma::fill::value(-1));
+  signs(second) = 1;
+  return signs;
 }
 
 }  // namespace
 
 arma::vec class_signs(const Sample& sample, ClassId second) {
-  arma::vec signs(sample.classes(), arma::fill::value(-1));
-  signs(second) = 1;
-  return row_targets(sample, signs);
+  return row_targets(sample, signs_of_classes(sample, second));
 }
 
 Loss squared_hinge_loss(const Sample& sample, ClassId second) {
-  const arma::vec signs = class_signs(sample, second);
-  return loss_of(hinge_rows, signs, sample, weighted_mean(signs, sample), second);
+  const arma::vec signs = signs_of_classes(sample, second);
+  return loss_of(Loss::Rule::squared_hinge, hinge_rows, sample, signs, mean_target(sample, signs), second);
 }
 
 Loss squared_loss(const Sample& sample, const arma::vec& class_targets, ClassId own) {
-  const arma::vec targets = row_targets(sample, class_targets);
-  return loss_of(squared_rows, targets, sample, weighted_mean(targets, sample), own);
+  return loss_of(Loss::Rule::squared, squared_rows, sample, class_targets, mean_target(sample, class_targets), own);
 }
 
 Loss cross_entropy_loss(const Sample& sample) {
+  constexpr Loss::Rule rule = Loss::Rule::cross_entropy;
   const arma::vec logs = arma::log(sample.class_counts());
   if (sample.classes() == 2)
-    return loss_of(logistic_rows, class_signs(sample, 1), sample, arma::vec{logs[1] - logs[0]}, 1);
-  return loss_of(softmax_rows, arma::conv_to<arma::vec>::from(sample.labels()), sample,
+    return loss_of(rule, logistic_rows, sample, signs_of_classes(sample, 1), arma::vec{logs[1] - logs[0]}, 1);
+  return loss_of(rule, softmax_rows, sample, arma::regspace(0, static_cast<double>(logs.n_elem - 1)),
                  logs - arma::mean(logs), 0);
 }
 

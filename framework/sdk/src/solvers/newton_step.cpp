@@ -1,18 +1,17 @@
-#include "newton_step.hpp"
+#include <cleave/newton_step.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
-namespace cleave::newton {
+namespace cleave::solvers {
 namespace {
 
 constexpr std::size_t largest_whole_hessian = 2048;  // its side
 
-// The factors may take as much memory as the rows, and always 256 MB.
-bool factors_fit(std::size_t rows, std::size_t width, std::size_t functions) {
-  return width <= max_matrix_side &&
-         functions * width * width <= std::max<std::size_t>(rows * width, 1U << 25U);
+// The factors may take as much memory as the rows, and always 256 MB, or 32 MB beside sparse rows.
+std::size_t room_for_factors(std::size_t cells, bool is_sparse) {
+  return std::max<std::size_t>(cells, is_sparse ? 1U << 22U : 1U << 25U);
 }
 
 }  // namespace
@@ -27,32 +26,35 @@ Cholesky factor_with_damping(arma::mat matrix) {
 }
 
 std::size_t NewtonSteps::memory(const Shape& shape, std::size_t functions) {
-  const std::size_t width = std::min(shape.features, shape.rows) + 1;
+  const bool is_sparse = shape.nonzeros > 0;
+  const std::size_t width = std::min(shape.features, is_sparse ? shape.nonzeros : shape.rows) + 1;
+  const std::size_t room = room_for_factors(is_sparse ? shape.nonzeros + shape.rows : shape.rows * width, is_sparse);
   const std::size_t whole = functions > 1 ? std::min(width * functions, largest_whole_hessian) : 0;
-  const std::size_t blocks = factors_fit(shape.rows, width, functions) ? 2 * functions * width * width : 0;
+  // Any of a sparse table's features may turn out to be empty.
+  const std::size_t wanted = functions * width * width;
+  const std::size_t blocks = wanted <= room ? 2 * wanted : is_sparse ? 2 * room : 0;
   return std::max(blocks, 2 * whole * whole) * sizeof(double);
 }
 
-NewtonSteps::Step NewtonSteps::solve(const solvers::LossAt& loss, const arma::vec& penalty,
-                                     solvers::Positions active, const arma::mat& gradient, double promise) {
+NewtonSteps::Step NewtonSteps::solve(const LossAt& loss, const arma::vec& penalty,
+                                     Positions active, const arma::mat& gradient, double promise) {
   const std::size_t functions = gradient.n_cols;
   // Without a penalty H can be singular. Damping shortens the step, and does not move the minimum.
   const double curvature =
       functions == 1 ? arma::accu(loss.curvatures) : std::min(loss.total, arma::accu(loss.curvatures));
   damped_penalty_ = penalty + (1e-13 * curvature + 1e-100);
   // Single precision pays on a large table, and a firm penalty keeps its rounding small beside H.
-  const bool is_large = rows_.width() >= 32 && rows_.size() * rows_.width() >= 1U << 20U;
-  const bool is_firm =
-      penalty.head(penalty.n_elem - 1).min() >= 1e-6 * curvature && curvature > 1e-6 && curvature < 1e20;
-  precision_ = is_large && is_firm ? solvers::Precision::single : solvers::Precision::full;
+  const bool is_large = rows_.sparse() == nullptr && rows_.width() >= 32 && rows_.cells() >= 1U << 20U;
+  const bool is_firm = is_large && penalty.head(penalty.n_elem - 1).min() >= 1e-6 * curvature && curvature > 1e-6 && curvature < 1e20;
+  precision_ = is_firm ? Precision::single : Precision::full;
 
   const Plan how = plan(active.size(), functions);
-  const bool exact = how.whole && solvers::Hessians::is_exact(active.size(), functions, how.terms);
+  const bool exact = how.whole && Hessians::is_exact(active.size(), functions, how.terms);
   // The least that fresh factors are worth. After a short step the old ones still serve.
   const double passes_saved = exact || factors_.empty() || promise > 1e-2 ? 4 : 0;
   if (how.price <= passes_since_factoring_ + passes_saved) {
     factor(loss, active, how);
-    if (exact && precision_ == solvers::Precision::full)
+    if (exact && precision_ == Precision::full)
       return {.direction = -precondition(gradient), .accurate = true};
   } else if (factors_.empty()) {
     diagonal_ = rows_.sum_squared_rows(loss.hessian_diagonals(), active);
@@ -66,22 +68,26 @@ NewtonSteps::Step NewtonSteps::solve(const solvers::LossAt& loss, const arma::ve
 
 // In floating-point operations, with reading a number from memory counted as 12.
 NewtonSteps::Plan NewtonSteps::plan(std::size_t active, std::size_t functions) const {
-  if (!factors_fit(rows_.size(), rows_.width(), functions)) return {};
+  const bool is_sparse = rows_.sparse() != nullptr;
+  if (rows_.width() > max_matrix_side || functions * rows_.width() * rows_.width() > room_for_factors(rows_.cells(), is_sparse))
+    return {};
   const auto width = static_cast<double>(rows_.width());
   const auto count = static_cast<double>(functions);
   const auto rows = static_cast<double>(active);
-  const double pass = (rows + width) * (width + 8) * (4 * count + 12);
+  // A listed cell costs as much as several that lie side by side.
+  const double row = is_sparse ? 4 * static_cast<double>(rows_.cells()) / static_cast<double>(rows_.size()) : width;
+  const double pass = (rows + width) * (row + 8) * (4 * count + 12);
   const double side = width * count;
   const bool whole = functions == 1 || (side <= largest_whole_hessian && side * side * side / 3 <= 20 * pass);
   // Enough to estimate a block, or as many as a pass would pay for.
-  const double terms = std::max({8 * width, 4 * rows / (width + 8), 1000.0});
-  const double drawing = 50 * rows * count + count * std::min(rows, terms) * (width + 16) * (width + 16);
+  const double terms = is_sparse ? rows : std::max({8 * width, 4 * rows / (width + 8), 1000.0});
+  const double drawing = 50 * rows * count + count * std::min(rows, terms) * (row + 16) * (row + 16);
   const double factoring = (whole ? side * side * side : count * width * width * width) / 2;
   const double speed = width >= 256 ? 2.5 : 1;  // of the BLAS on large blocks, beside a pass
   return {whole, terms, (drawing + factoring) / (speed * pass)};
 }
 
-void NewtonSteps::factor(const solvers::LossAt& loss, solvers::Positions active, const Plan& how) {
+void NewtonSteps::factor(const LossAt& loss, Positions active, const Plan& how) {
   const std::size_t functions = loss.slopes.n_cols;
   if (!hessians_) hessians_.emplace(rows_);
   factors_.assign(how.whole ? 1 : functions, std::nullopt);
@@ -116,10 +122,10 @@ arma::mat NewtonSteps::precondition(const arma::mat& residual) const {
   return result;
 }
 
-NewtonSteps::Step NewtonSteps::conjugate_gradients(const solvers::LossAt& loss, solvers::Positions active,
+NewtonSteps::Step NewtonSteps::conjugate_gradients(const LossAt& loss, Positions active,
                                                    const arma::mat& gradient, double residual_share,
                                                    double max_passes) {
-  const auto curve = [&loss](solvers::Positions rows, double* values) { loss.apply_hessian(rows, values); };
+  const auto curve = [&loss](Positions rows, double* values) { loss.apply_hessian(rows, values); };
   Step step{.direction = arma::mat(gradient.n_rows, gradient.n_cols)};
   arma::mat residual = -gradient;
   arma::mat search = precondition(residual);
@@ -140,4 +146,4 @@ NewtonSteps::Step NewtonSteps::conjugate_gradients(const solvers::LossAt& loss, 
   return step;
 }
 
-}  // namespace cleave::newton
+}  // namespace cleave::solvers

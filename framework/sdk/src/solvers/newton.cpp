@@ -1,19 +1,19 @@
-#include "solver.hpp"
+#include <cleave/newton.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
-namespace cleave::newton {
+namespace cleave::solvers {
 
-solvers::Stopping declare_stopping(Parameters& parameters) {
-  const solvers::Stopping usual;
+Stopping declare_stopping(Parameters& parameters) {
+  const Stopping usual;
   return {parameters.count("iterations", usual.iterations, {.low = 1}, "The most Newton steps"),
           parameters.number("tolerance", usual.tolerance, {.low = 1e-13, .high = 1},
                             "Stop after a step that promised less than this share of the criterion")};
 }
 
-Newton::Newton(const solvers::Design& design, const solvers::Loss& loss)
+Newton::Newton(const Design& design, const Loss& loss)
     : design_(design),
       loss_(loss),
       steps_(design.rows()),
@@ -23,10 +23,10 @@ Newton::Newton(const solvers::Design& design, const solvers::Loss& loss)
 }
 
 std::size_t Newton::memory(const Shape& shape, std::size_t functions) {
-  return solvers::Design::memory_of_any_axes(shape, functions) + NewtonSteps::memory(shape, functions);
+  return Design::memory_of_any_axes(shape, functions) + NewtonSteps::memory(shape, functions);
 }
 
-double Newton::objective(const arma::mat& weights, const solvers::LossAt& loss) const {
+double Newton::objective(const arma::mat& weights, const LossAt& loss) const {
   return loss.total + arma::dot(weights, pull(weights)) / 2;
 }
 
@@ -57,27 +57,28 @@ bool Newton::search_line(const arma::mat& direction, const arma::mat& moves, dou
   }
 }
 
-// Along a path, the solution tends to go on as it last went.
-void Newton::follow_path() {
-  const arma::mat before = std::exchange(earlier_weights_, weights_);
-  if (before.is_empty()) return;
-  const arma::mat direction = weights_ - before;
+void Newton::try_direction(const arma::mat& direction) {
   const arma::mat moves = design_.rows().values(direction);
   const double descent = -arma::dot(at_.slopes, moves) - arma::dot(pull(weights_), direction);
   if (descent > 1e-9 * objective(weights_, at_)) search_line(direction, moves, descent);
 }
 
-solvers::Solution Newton::minimize(std::optional<double> c, const solvers::Stopping& stopping) {
-  const solvers::RowOperator& rows = design_.rows();
+Solution Newton::minimize(std::optional<double> c, const Stopping& stopping, const arma::mat& hint) {
+  const RowOperator& rows = design_.rows();
   // Any penalty holds a constant feature's weight at 0.
   const arma::vec& scales = design_.scales();
   penalty_ =
       arma::join_cols(arma::square(scales) / c.value_or(HUGE_VAL) + (1 - arma::sign(scales)), arma::vec{0});
-  const bool is_warm = !earlier_weights_.is_empty();
-  follow_path();
+  // Along a path, the solution tends to go on as it last went.
+  const arma::mat earlier = std::exchange(earlier_weights_, weights_);
+  const bool is_warm = !earlier.is_empty();
+  if (is_warm) try_direction(weights_ - earlier);
+  if (!hint.is_empty() && hint.is_finite()) try_direction(hint - weights_);
 
+  // About how much stiffer a typical row is than the penalty.
+  const double stiffness = c.value_or(0) * arma::accu(1 / arma::square(arma::nonzeros(scales)));
   const double nothing = 1e-12 * design_.sample().weights().min();
-  solvers::Solution solution;
+  Solution solution;
   double promise = is_warm ? 1e-2 : 1;  // the share of the objective that the last step set out to remove
   while (!solution.converged && solution.iterations < stopping.iterations) {
     const std::vector<std::uint32_t> active = at_.active_rows();
@@ -95,8 +96,10 @@ solvers::Solution Newton::minimize(std::optional<double> c, const solvers::Stopp
     const double after = objective(weights_, at_);
     // A far outlier's fading curvature can hide a long way still to go. The step then turns out too short.
     const bool trusted = step.accurate && (as_promised || after >= before);
-    solution.converged =
-        only_rounding || (!c && after < nothing) || (trusted && promise <= stopping.tolerance);
+    // Rows that have left the hinge still weigh on the preconditioner. If they are far stiffer than the
+    // penalty, it hides the directions that they have freed, by up to that factor.
+    const double left = promise * (active.size() < rows.size() && stiffness > 1e3 ? stiffness : 1);
+    solution.converged = only_rounding || (!c && after < nothing) || (trusted && left <= stopping.tolerance);
     solution.criterion = c.value_or(1) * after;
     design_.trace(weights_, loss_.first_class, ++solution.iterations, solution.criterion);
   }
@@ -105,4 +108,4 @@ solvers::Solution Newton::minimize(std::optional<double> c, const solvers::Stopp
   return solution;
 }
 
-}  // namespace cleave::newton
+}  // namespace cleave::solvers

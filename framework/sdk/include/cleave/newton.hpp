@@ -1,42 +1,43 @@
 #pragma once
 
-#include "newton_step.hpp"
+#include <cleave/newton_step.hpp>
 
 #include <cleave/design.hpp>
 #include <cleave/parameters.hpp>
 #include <cleave/solution.hpp>
 
-namespace cleave::newton {
+namespace cleave::solvers {
 
-solvers::Stopping declare_stopping(Parameters& parameters);
+Stopping declare_stopping(Parameters& parameters);
 
 // Minimises c loss + |W|^2 / 2, with W in the features' own units and the biases unpenalised, by Newton's
 // method with a line search.
 class Newton {
  public:
   // The design and the loss must outlive the solver.
-  Newton(const solvers::Design& design, const solvers::Loss& loss);
+  Newton(const Design& design, const Loss& loss);
 
   static std::size_t memory(const Shape& shape, std::size_t functions);
 
   // Without c, the loss alone. It starts from the last solution, so a path is quickest with c rising.
-  solvers::Solution minimize(std::optional<double> c, const solvers::Stopping& stopping);
+  // It first moves towards the weights `hint`, if there are any and they help.
+  Solution minimize(std::optional<double> c, const Stopping& stopping, const arma::mat& hint = {});
 
  private:
   arma::mat pull(const arma::mat& weights) const { return weights.each_col() % penalty_; }
   double objective(const arma::mat& weights,
-                   const solvers::LossAt& loss) const;  // the criterion divided by c
+                   const LossAt& loss) const;  // the criterion divided by c
   bool search_line(const arma::mat& direction, const arma::mat& moves, double descent);
-  void follow_path();
+  void try_direction(const arma::mat& direction);
 
-  const solvers::Design& design_;
-  const solvers::Loss& loss_;
+  const Design& design_;
+  const Loss& loss_;
   NewtonSteps steps_;
   arma::vec penalty_;
   arma::mat weights_;
-  solvers::LossAt at_;
+  LossAt at_;
   arma::mat start_;            // the values at the start of a line search
   arma::mat earlier_weights_;  // those that the last call started from
 };
 
-}  // namespace cleave::newton
+}  // namespace cleave::solvers

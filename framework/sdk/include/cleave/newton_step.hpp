@@ -4,7 +4,7 @@
 #include <cleave/classifier.hpp>
 #include <cleave/hessians.hpp>
 
-namespace cleave::newton {
+namespace cleave::solvers {
 
 // The factor of a matrix that rounding may have left short of positive definite.
 Cholesky factor_with_damping(arma::mat matrix);
@@ -15,7 +15,7 @@ Cholesky factor_with_damping(arma::mat matrix);
 // same rule. With few rows and features that is at every step, and gives the exact Newton step.
 class NewtonSteps {
  public:
-  explicit NewtonSteps(const solvers::RowOperator& rows) : rows_(rows) {}
+  explicit NewtonSteps(const RowOperator& rows) : rows_(rows) {}
 
   static std::size_t memory(const Shape& shape, std::size_t functions);
 
@@ -24,7 +24,7 @@ class NewtonSteps {
     bool accurate = false;  // whether the residual fell as far as was wanted
   };
   // `promise` is the share of the objective that the last step set out to remove.
-  Step solve(const solvers::LossAt& loss, const arma::vec& penalty, solvers::Positions active,
+  Step solve(const LossAt& loss, const arma::vec& penalty, Positions active,
              const arma::mat& gradient, double promise);
 
  private:
@@ -35,18 +35,18 @@ class NewtonSteps {
     double price = HUGE_VAL;
   };
   Plan plan(std::size_t active, std::size_t functions) const;
-  void factor(const solvers::LossAt& loss, solvers::Positions active, const Plan& how);
+  void factor(const LossAt& loss, Positions active, const Plan& how);
   arma::mat precondition(const arma::mat& residual) const;
-  Step conjugate_gradients(const solvers::LossAt& loss, solvers::Positions active, const arma::mat& gradient,
+  Step conjugate_gradients(const LossAt& loss, Positions active, const arma::mat& gradient,
                            double residual_share, double max_passes);
 
-  const solvers::RowOperator& rows_;
-  std::optional<solvers::Hessians> hessians_;
-  solvers::Precision precision_ = solvers::Precision::full;
+  const RowOperator& rows_;
+  std::optional<Hessians> hessians_;
+  Precision precision_ = Precision::full;
   arma::vec damped_penalty_;
   arma::mat diagonal_;
   std::vector<std::optional<Cholesky>> factors_;  // one of the whole, or one for each function
   double passes_since_factoring_ = 0;
 };
 
-}  // namespace cleave::newton
+}  // namespace cleave::solvers
