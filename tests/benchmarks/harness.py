@@ -18,6 +18,7 @@ from workloads import Workload
 HERE = Path(__file__).parent
 PEER: list[str | Path] = [sys.executable, "-B", HERE / "peer.py"]
 CLEAVE_RUNS = 7
+GROWTH_HEADER = f"\n{'ten times the':<28}{'seconds':>16}{'growth':>8}{'MB':>14}{'growth':>8}"
 
 
 def r_command(script: str, *words: str | Path) -> Command:
@@ -54,6 +55,14 @@ def hand_over_folds(cleave: Path, config: Path, workload: Workload) -> None:
     for table in workload.tables:
         folds = rows.filter(pl.col("dataset") == table)["fold"].to_numpy()
         np.save(config.parent / f"{table}-folds.npy", folds.reshape(workload.repeats, -1))
+
+
+def print_growth_line(name: str, small: Timing, large: Timing) -> None:
+    print(
+        f"{name:<28}{small.seconds:>8.3f}{large.seconds:>8.3f}{large.seconds / small.seconds:>7.1f}x"
+        f"{small.megabytes:>7.0f}{large.megabytes:>7.0f}{large.megabytes / small.megabytes:>7.1f}x",
+        flush=True,
+    )
 
 
 @dataclass

@@ -15,7 +15,7 @@ import polars as pl
 from sklearn.model_selection import StratifiedKFold, cross_val_score, permutation_test_score
 
 from tables import Array, npy_files
-from topics import load_topics
+from topics import load_topics, sparse
 from workloads import Workload
 
 
@@ -38,15 +38,19 @@ def mean_accuracy(
     return float(cross_val_score(estimator, x, y, cv=splits, n_jobs=jobs, error_score="raise").mean())
 
 
-def time_scikit_learn(folder: Path, name: str, solver: int, jobs: int) -> dict[str, Any]:
-    workload = load_topics()[1][name]
-    splits = {table: splits_of(np.load(folder / f"{table}-folds.npy")) for table in workload.tables}
-    estimators = {key: method.estimators[solver] for key, method in workload.methods.items()}
-    # Starting the worker processes, and their imports, are not counted.
+def start_workers(estimators: Any, jobs: int) -> None:
+    """Starting the worker processes, and their imports, are not counted."""
     joblib.Parallel(jobs)(
         joblib.delayed(lambda _: time.sleep(0.2))(estimators)
         for _ in range(2 * joblib.effective_n_jobs(jobs))
     )
+
+
+def time_scikit_learn(folder: Path, name: str, solver: int, jobs: int) -> dict[str, Any]:
+    workload = load_topics()[1][name]
+    splits = {table: splits_of(np.load(folder / f"{table}-folds.npy")) for table in workload.tables}
+    estimators = {key: method.estimators[solver] for key, method in workload.methods.items()}
+    start_workers(estimators, jobs)
     began = time.perf_counter()
     answer = {
         key: float(
@@ -62,6 +66,16 @@ def time_scikit_learn(folder: Path, name: str, solver: int, jobs: int) -> dict[s
     return {"seconds": time.perf_counter() - began, "answer": answer}
 
 
+def time_sparse(folder: Path, name: str) -> dict[str, Any]:
+    workload = sparse.SPARSE[name]
+    splits = splits_of(np.load(folder / "glosses-folds.npy"))
+    start_workers(workload.estimator, -1)
+    began = time.perf_counter()
+    x, y = sparse.load(workload.file(folder))
+    scores = cross_val_score(workload.estimator, x, y, cv=splits, n_jobs=-1, error_score="raise")
+    return {"seconds": time.perf_counter() - began, "answer": {"method": float(scores.mean())}}
+
+
 def time_polars(path: str) -> dict[str, Any]:
     began = time.perf_counter()
     frame = pl.read_csv(path)
@@ -72,6 +86,8 @@ def main(kind: str, *words: str) -> None:
     warnings.simplefilter("ignore")
     if kind == "polars":
         print(json.dumps(time_polars(words[0])))
+    elif kind == "sparse":
+        print(json.dumps(time_sparse(Path(words[0]), words[1])))
     else:
         print(json.dumps(time_scikit_learn(Path(words[0]), words[1], int(words[2]), int(words[3]))))
 

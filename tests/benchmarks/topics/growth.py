@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from harness import Bench
+from harness import GROWTH_HEADER, Bench, print_growth_line
 from tables import gaussians
 from timing import Timing, repeated, time_run
 
@@ -39,14 +39,10 @@ def print_growth(bench: Bench) -> None:
         "folds, 10 to 100": ({}, {"folds": 100}),
         "methods, 1 to 10": ({}, {"methods": 10}),
     }
-    print(f"\n{'ten times the':<28}{'seconds':>16}{'growth':>8}{'MB':>14}{'growth':>8}")
+    print(GROWTH_HEADER)
     for name, sizes in steps.items():
         small, large = (time_fisher(bench.cleave, bench.folder, **size) for size in sizes)
-        print(
-            f"{name:<28}{small.seconds:>8.3f}{large.seconds:>8.3f}{large.seconds / small.seconds:>7.1f}x"
-            f"{small.megabytes:>7.0f}{large.megabytes:>7.0f}{large.megabytes / small.megabytes:>7.1f}x",
-            flush=True,
-        )
+        print_growth_line(name, small, large)
 
 
 JOBS = {"growth": print_growth}
