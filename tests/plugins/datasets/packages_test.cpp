@@ -150,6 +150,15 @@ TEST_CASE_METHOD(Samples, "A long Stata file is read in pieces, and an SPSS file
   CHECK(cells_of(load("t.sav", bytes("haven.sav").replace(80, 4, "\xff\xff\xff\xff"))) == measurements);
 }
 
+TEST_CASE_METHOD(Samples, "Stata's numbers of each type are read to their limits, between strings") {
+  const std::string name = GENERATE("types.dta", "types-swapped.dta");
+  const Table table = sample(name);
+  CHECK(cells_of(table) == Numbers{100,  1, 0, 32740,  2147483620,  0x1p126, 0x1p1022,
+                                   -127, 0, 1, -32767, -2147483647, -0.5,    -1e300,
+                                   gap,  1, 0, gap,    gap,         gap,     gap});
+  CHECK(labels_of(table) == Texts{"a", "bb", "a"});
+}
+
 TEST_CASE_METHOD(Samples, "A MATLAB file's matrix and labels are found by their shapes") {
   const std::string name = GENERATE("scipy.mat", "v73.mat");
   const Table table = sample(name);

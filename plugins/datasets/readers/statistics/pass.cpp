@@ -32,6 +32,7 @@ readstat_off_t Pass::seek(readstat_off_t offset, readstat_io_flags_t whence, voi
 ssize_t Pass::read(void* out, std::size_t size, void* self) {
   auto& pass = *static_cast<Pass*>(self);
   const std::size_t count = pass.input_.bytes.copy(static_cast<char*>(out), size, pass.place_);
+  pass.last_read_ = pass.input_.bytes.substr(pass.place_, count);
   pass.place_ += count;
   return static_cast<ssize_t>(count);
 }

@@ -45,6 +45,7 @@ class Pass {
   void check_size(std::size_t rows, std::size_t columns) const;
 
   const Input& input_;
+  std::string_view last_read_;
 
  private:
   static readstat_off_t seek(readstat_off_t offset, readstat_io_flags_t whence, void* self);

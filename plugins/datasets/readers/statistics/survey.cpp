@@ -1,6 +1,7 @@
 #include "survey.hpp"
 
 #include "pass.hpp"
+#include "stata_rows.hpp"
 
 #include <cleave/parallel.hpp>
 
@@ -35,17 +36,20 @@ class DictionaryPass : public Pass {
 
   // 0 if the file leaves it open, as SPSS's may.
   std::size_t rows() const { return rows_; }
+  const std::optional<StataRecord>& record() const { return record_; }
 
  private:
   void count_rows(readstat_metadata_t* shape) {
     const int version = readstat_get_file_format_version(shape);
     if (is_stata_) name_bytes_ = version >= 118 ? 129 : version >= 110 ? 33 : 9;
+    if (is_stata_ && StataRecord::is_usual(shape)) record_.emplace();
     rows_ = static_cast<std::size_t>(std::max(0, readstat_get_row_count(shape)));
     check_size(rows_, static_cast<std::size_t>(readstat_get_var_count(shape)));
   }
 
   void add_variable(readstat_variable_t* variable, const char* label_set) {
     const char* const format = readstat_variable_get_format(variable);
+    if (record_) record_->add_field(variable);
     survey_.variables.push_back({format == nullptr ? "" : format, set_name(label_set)});
     survey_.table.columns.push_back(
         {.name = std::string(checked(readstat_variable_get_name(variable))),
@@ -67,12 +71,13 @@ class DictionaryPass : public Pass {
   bool is_stata_;
   std::size_t name_bytes_ = 256;
   std::size_t rows_ = 0;
+  std::optional<StataRecord> record_;
 };
 
 class RowPass : public Pass {
  public:
   RowPass(const Input& input, const StatisticsRequest& request, std::size_t width)
-      : Pass(input, request), width_(width) {
+      : Pass(input, request), width_(width), values_in_row_(width) {
     // ReadStat describes the variables only if it is asked to.
     readstat_set_variable_handler(parser(), [](int, readstat_variable_t*, const char*, void*) { return 0; });
   }
@@ -85,9 +90,32 @@ class RowPass : public Pass {
     return values_ / width_;
   }
 
+  // The bytes of all the rows, if ReadStat reads that many for the first and the file has them.
+  std::string_view records(std::size_t rows, std::size_t record_bytes) {
+    readstat_set_row_limit(parser(), 1);
+    readstat_set_value_handler(parser(), [](int, readstat_variable_t*, readstat_value_t, void* self) {
+      return guarded(self, &RowPass::note_record);
+    });
+    run();
+    if (record_.empty() || record_.size() != record_bytes) return {};
+    const std::string_view rest =
+        input_.bytes.substr(static_cast<std::size_t>(record_.data() - input_.bytes.data()));
+    return rest.size() / record_bytes < rows ? "" : rest.substr(0, rows * record_bytes);
+  }
+
+  void skip_numbers(std::size_t strings) {
+    readstat_set_variable_handler(
+        parser(), [](int, readstat_variable_t* variable, const char*, void*) -> int {
+          return readstat_variable_get_type_class(variable) == READSTAT_TYPE_CLASS_STRING
+                     ? READSTAT_HANDLER_OK
+                     : READSTAT_HANDLER_SKIP_VARIABLE;
+        });
+    values_in_row_ = strings;
+  }
+
   void fill(const CellBuffer& buffer, std::size_t first, std::size_t last, Words& words) {
-    if (first == last) return;
-    next_ = buffer.row(first);
+    if (first == last || values_in_row_ == 0) return;
+    row_ = buffer.row(first);
     end_ = buffer.row(last);
     words_ = &words;
     readstat_set_row_offset(parser(), static_cast<long>(first));
@@ -97,22 +125,30 @@ class RowPass : public Pass {
                                  return guarded(self, &RowPass::add_value, variable, value);
                                });
     run();
-    if (next_ != end_) refuse("it has fewer values than it declares");
+    if (row_ != end_) refuse("it has fewer values than it declares");
   }
 
  private:
   void count_value() { check_size(++values_ / width_, width_); }
 
+  void note_record() { record_ = last_read_; }
+
   void add_value(readstat_variable_t* variable, const readstat_value_t& value) {
-    if (next_ == end_) refuse("it has more values than it declares");
+    const auto column = static_cast<std::size_t>(variable->index);
+    if (row_ == end_ || column >= width_) refuse("it has more values than it declares");
     const bool declared_missing = variable->missingness.missing_ranges_count > 0 &&
                                   readstat_value_is_defined_missing(value, variable) != 0;
-    *next_++ = declared_missing ? missing_cell : cell_of(value, *words_);
+    row_[column] = declared_missing ? missing_cell : cell_of(value, *words_);
+    if (++values_ < values_in_row_) return;
+    values_ = 0;
+    row_ += width_;
   }
 
   std::size_t width_;
+  std::size_t values_in_row_;
   std::size_t values_ = 0;
-  double* next_ = nullptr;
+  std::string_view record_;
+  double* row_ = nullptr;
   double* end_ = nullptr;
   Words* words_ = nullptr;
 };
@@ -122,7 +158,8 @@ class RowPass : public Pass {
 Survey read_survey(const Input& input, const StatisticsRequest& request) {
   Survey survey{{.file = input.file, .has_header = true, .words = {Words()}, .notes = input.notes}};
   RawTable& table = survey.table;
-  std::size_t rows = DictionaryPass(input, request, survey).rows();
+  const DictionaryPass dictionary(input, request, survey);
+  std::size_t rows = dictionary.rows();
   const std::size_t width = table.columns.size();
   if (rows == 0) rows = RowPass(input, request, width).count();
   table.buffer = CellBuffer({input.file}, rows, width);
@@ -134,9 +171,21 @@ Survey read_survey(const Input& input, const StatisticsRequest& request) {
   const bool divides = request.format == StatisticsRequest::Format::stata;
   const std::size_t pieces = divides ? std::min(most_pieces, 1 + rows * width / piece_cells) : 1;
   for (std::size_t i = 1; i < pieces; ++i) table.words.emplace_back(i);
+  const std::optional<StataRecord>& record = dictionary.record();
+  const std::string_view records =
+      record ? RowPass(input, request, width).records(rows, record->bytes()) : "";
+  const auto strings =
+      static_cast<std::size_t>(std::ranges::count(table.columns, true, &RawColumn::has_words));
   parallel_for(pieces, [&](std::size_t i) {
-    RowPass(input, request, width)
-        .fill(table.buffer, rows * i / pieces, rows * (i + 1) / pieces, table.words[i]);
+    const std::size_t first = rows * i / pieces;
+    const std::size_t last = rows * (i + 1) / pieces;
+    RowPass pass(input, request, width);
+    if (!records.empty()) {
+      record->copy_numbers(records.substr(first * record->bytes(), (last - first) * record->bytes()),
+                           table.buffer.row(first));
+      pass.skip_numbers(strings);
+    }
+    pass.fill(table.buffer, first, last, table.words[i]);
   });
   return survey;
 }

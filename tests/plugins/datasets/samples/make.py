@@ -55,3 +55,15 @@ scipy.sparse.save_npz("csr.npz", listed)
 scipy.sparse.save_npz("csc.npz", listed.tocsc().astype(np.int8))
 scipy.sparse.save_npz("coo.npz", scipy.sparse.coo_array((values[::-1], ([3, 1, 1, 1, 0, 0], columns[::-1]))), False)
 scipy.io.savemat("wide.mat", {"X": listed.astype(float), "y": [1, 2, 1, 2]}, do_compression=True)
+
+types = pd.DataFrame({
+    "a": pd.array([100, -127, None], "Int8"),
+    "note": ["p", "q", "p"],
+    "b": pd.array([32740, -32767, None], "Int16"),
+    "c": pd.array([2147483620, -2147483647, None], "Int32"),
+    "label": ["a", "bb", "a"],
+    "d": np.array([2.0**126, -0.5, np.nan], np.float32),
+    "e": [2.0**1022, -1e300, np.nan],
+})
+for name, order in (("types.dta", "<"), ("types-swapped.dta", ">")):
+    types.to_stata(name, write_index=False, version=117, convert_strl=["note"], byteorder=order)
