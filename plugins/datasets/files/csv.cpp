@@ -35,6 +35,8 @@ class CsvDataset : public FileDataset {
         "decimal",
         {{"auto", DecimalMark::unknown}, {"point", DecimalMark::point}, {"comma", DecimalMark::comma}},
         "The decimal mark");
+    options_.quotes =
+        parameters.flag("quotes", true, "Whether quotes enclose cells, or are ordinary characters");
     declare_layout(parameters, options_);
     options_.encoding = encoding_parameter(parameters);
   }

@@ -21,11 +21,13 @@ struct CsvOptions {
   std::string encoding{};
   bool keeps_empty_rows = false;  // as rows to predict must, to stay in step with their predictions
   bool has_free_text = false;
+  bool quotes = true;
 };
 
 // How one file is laid out.
 struct CsvLayout {
   char separator = ',';
+  bool quotes = true;
   DecimalMark decimal = DecimalMark::unknown;
   std::size_t width = 0;
   std::vector<std::string> names{};  // empty if there is no header

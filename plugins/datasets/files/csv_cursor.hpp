@@ -16,6 +16,11 @@ namespace cleave::files {
 // As a separator, any run of spaces and tabs.
 inline constexpr char blanks = ' ';
 
+struct Punctuation {
+  char separator = ',';
+  bool quotes = true;  // otherwise a quote is an ordinary character everywhere
+};
+
 // Reads RFC 4180 fields, with any line ending. Blanks around a field are ignored, and a quote within an
 // unquoted field is an ordinary character. A record is a field, then another for as long as take_separator
 // says so.
@@ -23,12 +28,13 @@ class CsvCursor {
  public:
   enum class Fault { none, open_quote, text_after_quote };
 
-  CsvCursor(std::string_view text, Place start, char separator)
+  CsvCursor(std::string_view text, Place start, Punctuation punctuation)
       : begin_(text.data()),
         at_(begin_ + start.offset),
         end_(begin_ + text.size()),
         line_(start.line),
-        separator_(separator) {}
+        separator_(punctuation.separator),
+        quotes_(punctuation.quotes) {}
 
   Place place() const { return {static_cast<std::size_t>(at_ - begin_), line_}; }
   Fault fault() const { return fault_; }
@@ -50,7 +56,7 @@ class CsvCursor {
 
   bool at_quote() {
     skip_padding();
-    return at_ != end_ && *at_ == '"';
+    return at_ != end_ && *at_ == '"' && quotes_;
   }
 
   // Trimmed, and valid until the next call.
@@ -92,6 +98,7 @@ class CsvCursor {
   const char* end_;
   std::size_t line_;
   char separator_;
+  bool quotes_;
   Fault fault_ = Fault::none;
   std::size_t fault_line_ = 0;
   std::string unquoted_;

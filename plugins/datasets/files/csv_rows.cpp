@@ -104,7 +104,7 @@ class RowReader {
                     .kinds = std::vector<std::uint8_t>(table_.columns.size()),
                     .failed = false};
     Words words(i);
-    CsvCursor cursor(bytes, start, layout_.separator);
+    CsvCursor cursor(bytes, start, {layout_.separator, layout_.quotes});
     for (; found.end.offset < chunks_[i].end; found.end = cursor.place()) {
       const std::size_t row = found.first_row + found.rows;
       const auto [fields, empty] = read_record(cursor, table_.buffer.row(row), words, found.kinds);
@@ -178,7 +178,8 @@ class RowReader {
                      cursor.fault() == CsvCursor::Fault::open_quote
                          ? "a quote opens here and is never closed"
                          : "a quote opens here, but does not close at the end of a cell",
-                     "put the whole cell in quotes, and write a quote within it twice: \"5\"\" disk\"");
+                     "put the whole cell in quotes, and write a quote within it twice: \"5\"\" disk\"; or "
+                     "set `quotes: false` if they are ordinary characters");
   }
 
   [[noreturn]] void refuse_width(Place place, std::size_t fields) const {

@@ -1,7 +1,5 @@
 #include "csv_sample.hpp"
 
-#include "csv_cursor.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -11,8 +9,8 @@
 namespace cleave::files {
 namespace {
 
-SampleRow take_row(const Input& text, std::string_view bytes, Place start, char separator) {
-  CsvCursor cursor(bytes, start, separator);
+SampleRow take_row(const Input& text, std::string_view bytes, Place start, Punctuation punctuation) {
+  CsvCursor cursor(bytes, start, punctuation);
   SampleRow row{start, start, {}};
   do {
     row.quoted.push_back(cursor.at_quote());
@@ -68,10 +66,10 @@ struct SeparatorFit {
   double score() const { return width < 2 ? 0 : regular * (0.1 + clean); }
 };
 
-SeparatorFit fit_separator(const Input& text, Place start, char separator) {
+SeparatorFit fit_separator(const Input& text, Place start, char separator, bool quotes) {
   constexpr std::size_t rows_to_read = 60;
   constexpr std::size_t cells_to_judge = 20;
-  const CsvSample sample = take_sample(text, start, separator, rows_to_read);
+  const CsvSample sample = take_sample(text, start, {separator, quotes}, rows_to_read);
   const std::size_t judged = std::min(sample.width, cells_to_judge);
   double regular = 0;
   double clean = 0;
@@ -125,7 +123,7 @@ bool could_be_number(std::string_view cell) {
   return parse_number(cell, DecimalMark::point) || parse_number(cell, DecimalMark::comma);
 }
 
-CsvSample take_sample(const Input& text, Place start, char separator, std::size_t most_rows) {
+CsvSample take_sample(const Input& text, Place start, Punctuation punctuation, std::size_t most_rows) {
   constexpr std::size_t least_rows = 5;
   const std::size_t most_bytes = 256 * most_rows;
   CsvSample sample;
@@ -142,26 +140,26 @@ CsvSample take_sample(const Input& text, Place start, char separator, std::size_
                  line_start.line};
       continue;
     }
-    SampleRow row = take_row(text, text.bytes, line_start, separator);
+    SampleRow row = take_row(text, text.bytes, line_start, punctuation);
     place = row.next;
     if (is_filled(row)) sample.rows.push_back(std::move(row));
   }
   if (comment)
     sample.comment =
-        take_row(text, text.bytes.substr(0, next_line_start(text, comment->offset)), *comment, separator);
+        take_row(text, text.bytes.substr(0, next_line_start(text, comment->offset)), *comment, punctuation);
   sample.width = commonest_width(sample.rows);
   return sample;
 }
 
-char detect_separator(const Input& text, Place start, bool may_be_blanks) {
+char detect_separator(const Input& text, Place start, bool quotes, bool may_be_blanks) {
   SeparatorFit best;
   for (const char separator : {'\t', ';', ',', '|'}) {
-    const SeparatorFit fit = fit_separator(text, start, separator);
+    const SeparatorFit fit = fit_separator(text, start, separator, quotes);
     if (fit.score() > best.score()) best = fit;
   }
   if (!may_be_blanks) return best.separator;
   // Blanks also occur within text and around other separators, so they need more than a better score.
-  const SeparatorFit spaced = fit_separator(text, start, blanks);
+  const SeparatorFit spaced = fit_separator(text, start, blanks, quotes);
   if (spaced.score() <= best.score()) return best.separator;
   const bool aligned_by_tabs =
       best.separator == '\t' && spaced.regular > best.regular && spaced.width <= best.width;
@@ -169,13 +167,14 @@ char detect_separator(const Input& text, Place start, bool may_be_blanks) {
   return best.score() < 0.5 || aligned_by_tabs || only_clean_reading ? blanks : best.separator;
 }
 
-DecimalEvidence detect_decimal_mark(const Input& text, const CsvSample& sample, char separator) {
+DecimalEvidence detect_decimal_mark(const Input& text, const CsvSample& sample, Punctuation punctuation) {
+  const char separator = punctuation.separator;
   DecimalEvidence evidence = weigh_decimal_marks(sample, separator);
   if (evidence.mark != DecimalMark::unknown || !evidence.doubt.empty() || separator == ',') return evidence;
   // The first rows may hold only whole numbers.
   const std::optional<Place> later = find_fraction(text, sample.rows.back().next);
   if (!later) return evidence;
-  return weigh_decimal_marks(take_sample(text, *later, separator, sample.rows.size()), separator);
+  return weigh_decimal_marks(take_sample(text, *later, punctuation, sample.rows.size()), separator);
 }
 
 std::vector<bool> find_quoted_text(const CsvSample& sample, Place data) {

@@ -2,7 +2,7 @@
 
 // The first rows of a file, and what they tell of its punctuation.
 
-#include "chunks.hpp"
+#include "csv_cursor.hpp"
 
 #include <cleave/cells.hpp>
 
@@ -27,9 +27,9 @@ struct CsvSample {
   std::size_t width = 0;             // the commonest number of cells
 };
 
-CsvSample take_sample(const Input& text, Place start, char separator, std::size_t most_rows);
+CsvSample take_sample(const Input& text, Place start, Punctuation punctuation, std::size_t most_rows);
 
-char detect_separator(const Input& text, Place start, bool may_be_blanks);
+char detect_separator(const Input& text, Place start, bool quotes, bool may_be_blanks);
 
 struct DecimalEvidence {
   DecimalMark mark = DecimalMark::unknown;
@@ -37,7 +37,7 @@ struct DecimalEvidence {
   std::size_t doubt_line = 0;
 };
 
-DecimalEvidence detect_decimal_mark(const Input& text, const CsvSample& sample, char separator);
+DecimalEvidence detect_decimal_mark(const Input& text, const CsvSample& sample, Punctuation punctuation);
 
 // The columns of text, if the rows from `data` on have something without quotes. R writes a missing cell
 // as NA and the word as "NA", but a file that quotes everything cannot tell them apart.

@@ -48,8 +48,15 @@ TEST_CASE_METHOD(Reading, "ngrams adds runs of words, and a test file adds no wo
 TEST_CASE_METHOD(Reading, "A file of new texts is one column, whatever they hold") {
   const Table table = csv("t,class\naa bb,a\ncc,b\n", {"text=[t]"});
   const std::string file =
-      GENERATE("t\naa bb\nbb cc\n", "t\naa, bb\nbb, cc\n", "\"t\"\n\"aa,\nbb\"\nbb|cc;\n", "aa bb\nbb cc\n");
+      GENERATE("t\naa bb\nbb cc\n", "t\naa, bb\nbb, cc\n", "\"t\"\n\"aa,\nbb\"\nbb|cc;\n", "aa bb\nbb cc\n",
+               "New texts, of May\n\nt\naa bb\nbb cc\n");
   CHECK(cells_of(load_like(table, "new.csv", file)) == Numbers{1, 1, 0, 0, 1, 1});
+}
+
+TEST_CASE_METHOD(Reading, "A corpus between tabs may have quotes that enclose nothing") {
+  const char* const file = "class\tt\na\t\"aa\" bb\nb\t\"cc\na\tbb\"\n";
+  CHECK_THROWS_WITH(csv(file, {"text=[t]"}), Contains("`quotes: false`"));
+  CHECK(cells_of(csv(file, {"text=[t]", "quotes=false"})) == Numbers{1, 1, 0, 0, 0, 1, 0, 1, 0});
 }
 
 TEST_CASE_METHOD(Reading, "Repeated texts stay together, however short they are") {
