@@ -6,11 +6,13 @@
 
 #include "arrays.hpp"
 
+#include <cleave/parallel.hpp>
 #include <cleave/sparse_cells.hpp>
 #include <cleave/unpack.hpp>
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <numeric>
 
 namespace cleave::files {
@@ -36,7 +38,7 @@ class SavedMatrix {
     }
     const std::size_t rows = shape[0];
     const std::size_t columns = shape[1];
-    std::vector<double> values = take_numbers("data");
+    std::vector<double> values = take<double>("data", std::identity());
     check_sparse_shape({archive_.file}, rows, columns, values.size());
     // Only csr pays for its rows in the file.
     if (rows > unpack_limit(archive_.bytes.size()) / sizeof(std::size_t)) refuse_damage();
@@ -73,31 +75,36 @@ class SavedMatrix {
     return {columns, std::move(cells)};
   }
 
-  std::vector<double> take_numbers(const std::string& name) {
+  // The numbers of an array, each through `convert`. The array's own memory is given back.
+  template <class Number, class Convert>
+  std::vector<Number> take(const std::string& name, Convert convert) {
     const auto member = members_.extract(name + ".npy");
     if (!member) refuse_damage();
     const RawTable array = parse_npy(member.mapped());
     if (array.columns.size() != 1 || array.columns.front().has_words) refuse_damage();
-    // As one row, the array is converted in one call.
-    Matrix::Part row = array.cells.parts().front();
-    row.column_stride = byte_size(row.type);
-    row.rows = 1;
-    std::vector<double> numbers(array.rows());
-    Matrix(numbers.size(), std::vector{row}).gather(std::array<RowId, 1>{0}, numbers.data());
+    std::vector<Number> numbers(array.rows());
+    constexpr std::size_t run = std::size_t{1} << 15U;
+    parallel_for((numbers.size() + run - 1) / run, [&](std::size_t i) {
+      // Seen as one row, a run is converted in one call.
+      Matrix::Part row = array.cells.parts().front();
+      row.column_stride = byte_size(row.type);
+      row.data += i * run * row.column_stride;
+      row.rows = 1;
+      std::vector<double> cells(std::min(run, numbers.size() - i * run));
+      Matrix(cells.size(), std::vector{row}).gather(std::array<RowId, 1>{0}, cells.data());
+      std::transform(cells.begin(), cells.end(), &numbers[i * run], convert);
+    });
     return numbers;
   }
 
   // Each is below `end`.
   template <class Index>
   std::vector<Index> take_indices(const std::string& name, std::size_t end) {
-    const std::vector<double> numbers = take_numbers(name);
-    std::vector<Index> indices(numbers.size());
-    for (std::size_t i = 0; i < indices.size(); ++i) {
-      const bool is_inside = numbers[i] >= 0 && numbers[i] < static_cast<double>(end);
+    return take<Index>(name, [this, limit = static_cast<double>(end)](double number) {
+      const bool is_inside = number >= 0 && number < limit;
       if (!is_inside) refuse_damage();
-      indices[i] = static_cast<Index>(numbers[i]);
-    }
-    return indices;
+      return static_cast<Index>(number);
+    });
   }
 
   [[noreturn]] void refuse_damage() const {

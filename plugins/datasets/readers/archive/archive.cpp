@@ -19,10 +19,22 @@ namespace {
   throw InputError({file}, "the file is damaged, cut short or not a zip archive", "copy or save it again");
 }
 
+// In a CellBuffer, whose large pages are quicker to fill than a string's.
+struct Bytes {
+  static constexpr std::size_t row_bytes = 4096;
+
+  Bytes(const std::string& file, std::size_t count)
+      : buffer({file}, count / row_bytes + 1, row_bytes, NumberType::u8), size(count) {}
+  char* data() const { return buffer.row<char>(0); }
+
+  CellBuffer buffer;
+  std::size_t size;
+};
+
 struct Member {
   std::string name;
-  zip_stat_t status{};
-  std::string bytes{};
+  zip_stat_t status;
+  Bytes bytes;
 };
 
 std::vector<Member> packed_members(const Input& input, const std::vector<std::string>& names) {
@@ -49,34 +61,36 @@ std::vector<Member> packed_members(const Input& input, const std::vector<std::st
     const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> stream(
         zip_fopen_index(archive.get(), status.index, ZIP_FL_COMPRESSED), zip_fclose);
     if (!stream || status.comp_size > input.bytes.size()) refuse_archive(input.file);
-    std::string& bytes = members.emplace_back(Member{name, status, std::string(status.comp_size, 0)}).bytes;
-    if (zip_fread(stream.get(), bytes.data(), bytes.size()) != std::ssize(bytes)) refuse_archive(input.file);
+    const Bytes& bytes = members.emplace_back(Member{name, status, {input.file, status.comp_size}}).bytes;
+    if (static_cast<std::size_t>(zip_fread(stream.get(), bytes.data(), bytes.size)) != bytes.size)
+      refuse_archive(input.file);
   }
   return members;
 }
 
-bool unpack_member(Member& member) {
+bool unpack_member(const std::string& file, Member& member) {
   if (member.status.comp_method != ZIP_CM_STORE) {
     const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
         libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
     if (!inflater) throw std::bad_alloc();
-    const std::string packed = std::exchange(member.bytes, std::string(member.status.size, 0));
-    if (libdeflate_deflate_decompress(inflater.get(), packed.data(), packed.size(), member.bytes.data(),
-                                      member.bytes.size(), nullptr) != LIBDEFLATE_SUCCESS)
+    const Bytes packed = std::exchange(member.bytes, {file, member.status.size});
+    if (libdeflate_deflate_decompress(inflater.get(), packed.data(), packed.size, member.bytes.data(),
+                                      member.bytes.size, nullptr) != LIBDEFLATE_SUCCESS)
       return false;
   }
-  return libdeflate_crc32(0, member.bytes.data(), member.bytes.size()) == member.status.crc;
+  return libdeflate_crc32(0, member.bytes.data(), member.bytes.size) == member.status.crc;
 }
 
 std::map<std::string, Input> read_archive(const Input& input, const std::vector<std::string>& names) {
   std::vector<Member> members = packed_members(input, names);
   parallel_for(members.size(), [&](std::size_t i) {
-    if (!unpack_member(members[i])) refuse_archive(input.file);
+    if (!unpack_member(input.file, members[i])) refuse_archive(input.file);
   });
   std::map<std::string, Input> files;
-  for (Member& member : members) {
-    const auto owner = std::make_shared<const std::string>(std::move(member.bytes));
-    files[member.name] = {fmt::format("{}[{}]", input.file, member.name), owner, *owner};
+  for (const Member& member : members) {
+    files[member.name] = {fmt::format("{}[{}]", input.file, member.name),
+                          std::make_shared<const Bytes>(member.bytes),
+                          {member.bytes.data(), member.bytes.size}};
   }
   return files;
 }
