@@ -1,4 +1,4 @@
-"""Reading workbooks and the files of statistics packages, against pandas and SciPy."""
+"""Reading each format but CSV and Parquet, against pandas, SciPy, scikit-learn and haven."""
 
 from __future__ import annotations
 
@@ -11,14 +11,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import scipy.io
+import scipy.sparse
+from sklearn.datasets import dump_svmlight_file
 
 from harness import CLEAVE_RUNS, Bench
-from timing import fastest_peer, repeated, time_inspect
+from timing import Timing, fastest_peer, measure, repeated
 
+NPZ_LABELS = "survey-labels.npy"
 PEER = """
-import json, sys, time, pandas, scipy.io
+import json, sys, time, pandas, pyarrow.feather, scipy.io, scipy.sparse, sklearn.datasets
 began = time.perf_counter()
-rows = len({})
+rows = {}.shape[0]
 print(json.dumps(dict(seconds=time.perf_counter() - began, answer=dict(rows=rows))))
 """
 # pandas reads SPSS files through pyreadstat, a wrapper of ReadStat. So is haven, which Debian has.
@@ -59,6 +62,34 @@ def write_mat(path: Path) -> None:
     scipy.io.savemat(path, variables, do_compression=True)
 
 
+def write_feather(path: Path) -> None:
+    survey(1_000_000).to_feather(path)
+
+
+def write_arff(path: Path) -> None:
+    frame = survey(50_000)
+    numbers = "".join(f"@attribute {name} numeric\n" for name in frame.columns[:-1])
+    header = f"@relation survey\n{numbers}@attribute label {{low,middle,high}}\n@data\n"
+    path.write_text(header + frame.to_csv(header=False, index=False))
+
+
+def documents() -> tuple[scipy.sparse.csr_matrix, np.ndarray]:
+    """200,000 rows with 50 of 100,000 columns each, and their classes."""
+    draw = np.random.default_rng(0)
+    rows = scipy.sparse.random(200_000, 100_000, 0.0005, "csr", random_state=draw)
+    return rows, draw.integers(3, size=rows.shape[0])
+
+
+def write_libsvm(path: Path) -> None:
+    dump_svmlight_file(*documents(), str(path), zero_based=False)
+
+
+def write_npz(path: Path) -> None:
+    rows, classes = documents()
+    np.save(path.with_name(NPZ_LABELS), classes)
+    scipy.sparse.save_npz(path, rows)
+
+
 def python_peer(reading: str) -> list[str]:
     return [sys.executable, "-c", PEER.format(reading)]
 
@@ -68,6 +99,10 @@ FORMATS: dict[str, tuple[Callable[[Path], None], list[str]]] = {
     "dta": (write_dta, python_peer("pandas.read_stata(sys.argv[1])")),
     "sav": (write_sav, ["Rscript", "-e", "; ".join(HAVEN.strip().splitlines())]),
     "mat": (write_mat, python_peer("pandas.DataFrame(scipy.io.loadmat(sys.argv[1])['X'])")),
+    "feather": (write_feather, python_peer("pandas.read_feather(sys.argv[1])")),
+    "arff": (write_arff, python_peer("scipy.io.arff.loadarff(sys.argv[1])[0]")),
+    "libsvm": (write_libsvm, python_peer("sklearn.datasets.load_svmlight_file(sys.argv[1])[0]")),
+    "npz": (write_npz, python_peer("scipy.sparse.load_npz(sys.argv[1])")),
 }
 
 
@@ -78,8 +113,16 @@ def reading(ending: str, bench: Bench) -> None:
         partial_file = path.with_stem("partial")
         write(partial_file)
         partial_file.rename(path)
-    ours = repeated(lambda: time_inspect(bench.cleave, path), CLEAVE_RUNS)
-    bench.report(ending, ours, fastest_peer([[*peer, path]], bench.peer_runs), 1, {"rows": 0})
+    settings = ["--set", f"labels={bench.folder / NPZ_LABELS}"] if ending == "npz" else []
+
+    def inspect() -> Timing:
+        seconds, megabytes, printed = measure([bench.cleave, "inspect", path, *settings])
+        rows = printed.split(f" as {ending}: ")[1].split()[0]
+        return Timing(seconds, megabytes, {"rows": int(rows)})
+
+    target = 0.8 if ending == "feather" else 1  # which is read through Python
+    theirs = fastest_peer([[*peer, path]], bench.peer_runs)
+    bench.report(ending, repeated(inspect, CLEAVE_RUNS), theirs, target, {"rows": 0})
 
 
 JOBS = {ending: partial(reading, ending) for ending in FORMATS}
