@@ -13,7 +13,7 @@
 
 namespace cleave {
 
-// The one value that stands for a metric over several folds. The view permutation_tests does the same in SQL.
+// The one value that stands for a metric over several folds.
 inline double mean_else_pooled(double mean, double pooled) { return std::isnan(mean) ? pooled : mean; }
 
 // A list of metrics, ready to measure with. An undefined value is NaN.

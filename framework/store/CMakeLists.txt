@@ -9,7 +9,7 @@ target_link_libraries(cleave_store
   PRIVATE SQLiteCpp SQLite::SQLite3 nlohmann_json::nlohmann_json)
 
 # Each script, as a string literal.
-foreach(script schema views from_format_1)
+foreach(script schema views from_format_1 from_format_2)
   file(READ ${script}.sql sql)
   file(CONFIGURE OUTPUT generated/${script}.inc CONTENT "R\"sql(@sql@)sql\"\n" @ONLY)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script}.sql)

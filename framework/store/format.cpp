@@ -17,13 +17,18 @@ constexpr const char* views_script =
 constexpr const char* from_format_1_script =
 #include "from_format_1.inc"
     ;
+constexpr const char* from_format_2_script =
+#include "from_format_2.inc"
+    ;
 
 // The sqlite3 shell's .dump leaves out both pragmas, so a restored file is known by its tables.
 int format_of_dump(SQLite::Database& database) {
   for (const char* table : {"plans", "experiments", "batches", "pairings", "series", "results"}) {
     if (!database.tableExists(table)) return 0;
   }
-  return database.tableExists("fold_paths") ? 2 : 1;
+  if (!database.tableExists("fold_paths")) return 1;
+  return 2 + database.execAndGet("SELECT count(*) FROM pragma_table_info('summaries') WHERE name = 'overall'")
+                 .getInt();
 }
 
 }  // namespace
@@ -56,6 +61,7 @@ int format_of(SQLite::Database& database, const std::filesystem::path& path) {
 void upgrade(SQLite::Database& database, int format) {
   if (format == current_format) return;
   if (format == 1) database.exec(from_format_1_script);
+  if (format == 1 || format == 2) database.exec(from_format_2_script);
   database.exec(tables_script);
   database.exec(views_script);
   database.exec(

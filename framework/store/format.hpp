@@ -8,7 +8,7 @@
 
 namespace cleave::store {
 
-inline constexpr int current_format = 2;
+inline constexpr int current_format = 3;
 
 InputError foreign_file(const std::filesystem::path& path);
 

@@ -1,4 +1,4 @@
--- Turns format 1 into format 2, changing no stored value. schema.sql and views.sql run after it.
+-- Turns format 1 into format 2, changing no stored value. from_format_2.sql runs after it.
 
 DROP VIEW IF EXISTS current_series;
 DROP VIEW IF EXISTS permutation_tests;

@@ -199,5 +199,6 @@ CREATE TABLE IF NOT EXISTS summaries (
   mean REAL,
   sd REAL,
   pooled REAL,
+  overall REAL,  -- the one of mean and pooled that stands for all the folds
   PRIMARY KEY (series, repeats, metric)
 ) WITHOUT ROWID;

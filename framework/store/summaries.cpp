@@ -1,5 +1,6 @@
 #include "store/summaries.hpp"
 
+#include "engine/measures.hpp"
 #include "store/encoding.hpp"
 #include "store/results.hpp"
 
@@ -68,9 +69,10 @@ void store_summary(Connection& database, Id series, Id repeats, std::size_t metr
     const bool timed = metric >= metrics;
     const MetricSummary folds =
         timed ? mean_and_sd(seconds, metric - metrics, 2) : mean_and_sd(values, metric, metrics);
+    const double whole = timed ? no_value : mean_and_sd(pooled, metric, metrics).mean;
     database
-        .query("INSERT INTO summaries VALUES (?, ?, ?, ?, ?, ?)", series, repeats, metric, folds.mean,
-               folds.sd, timed ? no_value : mean_and_sd(pooled, metric, metrics).mean)
+        .query("INSERT INTO summaries VALUES (?, ?, ?, ?, ?, ?, ?)", series, repeats, metric, folds.mean,
+               folds.sd, whole, mean_else_pooled(folds.mean, whole))
         .run();
   }
 }

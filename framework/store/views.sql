@@ -29,11 +29,11 @@ CROSS JOIN results r ON (r.series, r.permuted, r.repeat, r.start, r.size)
 -- as good, so that it cannot make p smaller.
 CREATE VIEW IF NOT EXISTS planned_tests AS
 SELECT s.plan, digest, dataset, method, m.name AS metric, permutations,
-       coalesce(t.mean, t.pooled) AS observed, nullif(no_permutations, '') AS reason,
-       (SELECT CASE WHEN count(*) = permutations AND coalesce(t.mean, t.pooled) IS NOT NULL THEN
+       t.overall AS observed, nullif(no_permutations, '') AS reason,
+       (SELECT CASE WHEN count(*) = permutations AND t.overall IS NOT NULL THEN
                  (1 + total(coalesce(CASE WHEN m.higher_is_better
-                                          THEN v.value >= coalesce(t.mean, t.pooled) - 1e-12
-                                          ELSE v.value <= coalesce(t.mean, t.pooled) + 1e-12 END, 1)))
+                                          THEN v.value >= t.overall - 1e-12
+                                          ELSE v.value <= t.overall + 1e-12 END, 1)))
                  / (1 + permutations) END
         FROM batches b
         CROSS JOIN results r ON (r.series, r.permuted, r.repeat, r.start, r.size)

@@ -11,8 +11,9 @@
 namespace cleave::testing {
 namespace {
 
-std::filesystem::path copy_format_1(const Scratch& folder, const std::string& name) {
-  return folder.write(name, read_file(source_path("tests/framework/runner/version1/results.db")));
+std::filesystem::path copy_format(int format, const Scratch& folder, const std::string& name) {
+  return folder.write(name, read_file(source_path("tests/framework/runner/version" + std::to_string(format) +
+                                                  "/results.db")));
 }
 
 // Merging nothing into a file only brings it to the current format.
@@ -24,12 +25,13 @@ std::string rows_of(const std::filesystem::path& file, const std::string& column
 
 }  // namespace
 
-TEST_CASE("upgrading format 1 keeps every value of every table and documented view") {
+TEST_CASE("upgrading keeps every value of every table and documented view") {
+  const int format = GENERATE(1, 2);
   const Scratch folder;
-  const auto before = copy_format_1(folder, "before.db");
-  const auto after = copy_format_1(folder, "after.db");
+  const auto before = copy_format(format, folder, "before.db");
+  const auto after = copy_format(format, folder, "after.db");
   upgrade_file(after);
-  REQUIRE(sql(after, "PRAGMA user_version") == "2");
+  REQUIRE(sql(after, "PRAGMA user_version") == "3");
   std::istringstream names(sql(before,
                                "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') "
                                "AND name NOT LIKE 'current%'"));
@@ -42,7 +44,7 @@ TEST_CASE("upgrading format 1 keeps every value of every table and documented vi
                                         name + "')");
     CHECK(rows_of(after, columns, name) == rows_of(before, columns, name));
   }
-  CHECK(compared == 26);
+  CHECK(compared >= 26);
 
   upgrade_file(folder / "fresh.db");
   const std::string layout =
@@ -53,7 +55,7 @@ TEST_CASE("upgrading format 1 keeps every value of every table and documented vi
 
 TEST_CASE("format 1 is read without changing the file, and gains what it did not store") {
   const Scratch folder;
-  const auto file = copy_format_1(folder, "old.db");
+  const auto file = copy_format(1, folder, "old.db");
   const std::string bytes = read_file(file);
   const Reader reader(file);
   const Plan plan = reader.plan("first");
@@ -71,7 +73,7 @@ TEST_CASE("format 1 is read without changing the file, and gains what it did not
 
 TEST_CASE("datasets of format 1 share an origin if a file or equal data links them") {
   const Scratch folder;
-  const auto file = copy_format_1(folder, "old.db");
+  const auto file = copy_format(1, folder, "old.db");
   sql(file, "DELETE FROM datasets");
   sql(file,
       "INSERT INTO datasets SELECT NULL, 1, column1, '', '', column2, column3, '', 0, 0, '', '', column4, "
@@ -85,13 +87,14 @@ TEST_CASE("datasets of format 1 share an origin if a file or equal data links th
 }
 
 TEST_CASE("a file restored from a dump, which has lost its pragmas, is still known") {
+  const int format = GENERATE(1, 2);
   const Scratch folder;
-  const auto file = copy_format_1(folder, "restored.db");
+  const auto file = copy_format(format, folder, "restored.db");
   if (GENERATE(false, true)) upgrade_file(file);
   sql(file, "PRAGMA application_id = 0");
   sql(file, "PRAGMA user_version = 0");
   const Reader reader(file);
-  const Plan plan = reader.plan("first");
+  const Plan plan = reader.plan(format == 1 ? "first" : "second");
   CHECK(reader.summary({plan}).complete());
 }
 
