@@ -57,6 +57,20 @@ void compare_across(Comparison& comparison) {
   comparison.critical_difference = critical_difference(methods.size(), comparison.ranking.datasets.size());
 }
 
+// Holm's correction needs all their p-values at once.
+void limit_pairs(std::span<const Board> boards, const ComparisonOptions& options) {
+  constexpr std::size_t most_pairs = 10'000'000;
+  std::size_t pairs = 0;
+  for (const Board& board : boards) {
+    const std::size_t methods = board.leaders().size();
+    if (options.scope(methods) == PairFamily::Scope::all) pairs += methods * (methods - 1) / 2;
+  }
+  if (pairs <= most_pairs) return;
+  throw InputError({"cleave"},
+                   fmt::format("the methods make {} pairs, and at most {} can be tested", pairs, most_pairs),
+                   "choose some with --reference, --methods or --datasets");
+}
+
 }  // namespace
 
 Comparison compare_methods(std::span<const Board> boards, const Registry& registry,
@@ -66,6 +80,7 @@ Comparison compare_methods(std::span<const Board> boards, const Registry& regist
         fmt::format("--rope is {}, but must be 0 or more: it is the largest difference that does not matter",
                     options.rope));
   }
+  limit_pairs(boards, options);
   Comparison comparison;
   comparison.options = options;
   for (const Board& board : boards) comparison.datasets.push_back(compare_on(board, registry, options));

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 #include <array>
-#include <tuple>
+#include <numeric>
 
 namespace cleave {
 namespace {
@@ -34,18 +34,22 @@ void write_pairs(RecordWriter& writer, const Board& board, const Cell& dataset, 
   const auto wins = [&](std::size_t count) {
     return test.counts_wins ? Cell(static_cast<std::int64_t>(count)) : Cell();
   };
-  std::vector<PairResult> pairs = family.pairs;
-  for (PairResult& pair : pairs) {
-    if (board.name(pair.b) < board.name(pair.a)) pair = reversed(pair);
-  }
-  std::sort(pairs.begin(), pairs.end(), [&](const PairResult& x, const PairResult& y) {
-    return std::tie(board.name(x.a), board.name(x.b)) < std::tie(board.name(y.a), board.name(y.b));
-  });
-  for (const PairResult& pair : pairs) {
+  // Pairs come by their methods' names, the earlier first.
+  std::vector<std::size_t> places(family.pairs.empty() ? 0 : family.methods.size());
+  std::iota(places.begin(), places.end(), 0);
+  std::ranges::sort(
+      places, {}, [&](std::size_t place) -> const std::string& { return board.name(family.methods[place]); });
+  const auto write = [&](const PairResult& pair) {
     writer.write({dataset, board.name(pair.a), board.name(pair.b), pair.difference, pair.p, pair.p_holm,
                   pair.a_better, pair.equivalent, pair.b_better, pair.interval.low, pair.interval.high,
                   wins(pair.a_wins), wins(pair.b_wins), test.key, board.metric_name(),
                   notes[static_cast<std::size_t>(pair.caveat)]});
+  };
+  for (auto a = places.begin(); a != places.end(); ++a) {
+    for (auto b = a + 1; b != places.end(); ++b) {
+      const PairResult* pair = family.pair_at(std::min(*a, *b), std::max(*a, *b));
+      if (pair != nullptr) write(*a < *b ? *pair : reversed(*pair));
+    }
   }
 }
 

@@ -231,5 +231,18 @@ TEST_CASE("among very many methods only the best one's pairs are tested, and cor
              Contains("m0 m200 1.000 16 0 <0.001 0.613") && Contains("Bonferroni") && !Contains("m1 m2 "));
 }
 
+TEST_CASE("more pairs than the limit are refused, and those of a reference are not") {
+  const Scratch folder;
+  folder.write("e.yaml",
+               "datasets: {d: {synthetic: {rows: 20}}}\nvalidation: holdout\nmetrics: [accuracy]\nmethods: "
+               "{base: majority, "
+               "m: {mse: {ridge: {grid: {from: 0.001, to: 1000, count: 4500}}}}}\n");
+  REQUIRE(folder.cleave({"run", "e.yaml"}).status == 0);
+  CHECK_THAT(folder.cleave({"compare", "--format", "csv"}).err,
+             Contains("10127250 pairs") && Contains("--reference"));
+  const std::string out = folder.cleave({"compare", "--format", "csv", "--reference", "base"}).out;
+  CHECK(std::count(out.begin(), out.end(), '\n') == 4501);
+}
+
 }  // namespace
 }  // namespace cleave::testing
