@@ -13,13 +13,12 @@ namespace {
 // 1 / (N- + 2) in place of 1 and 0, so that separable scores still give a finite slope.
 class PlattFit {
  public:
-  explicit PlattFit(const std::vector<HeldOut::Step>& steps)
-      : scores_(steps.size()), members_(steps.size()), weights_(steps.size()) {
-    for (std::size_t i = 0; i < steps.size(); ++i) {
-      scores_[i] = steps[i].score;
-      members_[i] = steps[i].members;
-      weights_[i] = steps[i].members + steps[i].others;
+  PlattFit(const HeldOut& held, std::size_t function)
+      : scores_(held.scores.row(function).t()), members_(held.weights), weights_(held.weights) {
+    for (std::size_t row = 0; row < held.truth.size(); ++row) {
+      if (held.truth[row] != held.member(function)) members_[row] = 0;
     }
+    const bool varies = scores_.min() < scores_.max();
     const double total = arma::accu(weights_);
     const double positives = arma::accu(members_);
     line_ = {0, std::log((positives + 1) / (total - positives + 1))};
@@ -29,8 +28,9 @@ class PlattFit {
     centre_ = arma::dot(weights_, scores_) / total;
     scores_ -= centre_;
     const double spread = std::sqrt(arma::dot(weights_, arma::square(scores_)) / total);
-    scale_ = steps.size() > 1 && spread > 0 ? 1 / spread : 0;
+    scale_ = varies && spread > 0 ? 1 / spread : 0;
     scores_ *= scale_;
+    reach_ = arma::abs(scores_).max();
     minimise(total);
   }
 
@@ -38,21 +38,20 @@ class PlattFit {
   double intercept() const { return line_[1] - slope() * centre_; }
 
  private:
-  struct Objective {
-    double loss = 0;
+  struct Derivatives {
     arma::vec2 gradient{arma::fill::zeros};
     arma::mat22 hessian{arma::fill::zeros};
   };
 
-  Objective at(const arma::vec2& line) const {
-    Objective sum;
+  Derivatives at(const arma::vec2& line) const {
+    Derivatives sum;
     for (std::size_t i = 0; i < scores_.n_elem; ++i) {
       const double s = scores_[i];
       const double odds = line[0] * s + line[1];
       const double small = std::exp(-std::abs(odds));
-      const double residual = weights_[i] * (odds > 0 ? 1 : small) / (1 + small) - members_[i];
-      const double curvature = weights_[i] * small / ((1 + small) * (1 + small));
-      sum.loss += weights_[i] * (std::max(odds, 0.0) + std::log1p(small)) - members_[i] * odds;
+      const double larger = 1 / (1 + small);  // of the two classes' probabilities
+      const double residual = weights_[i] * (odds > 0 ? 1 : small) * larger - members_[i];
+      const double curvature = weights_[i] * small * larger * larger;
       sum.gradient[0] += residual * s;
       sum.gradient[1] += residual;
       sum.hessian.at(0, 0) += curvature * s * s;
@@ -63,17 +62,23 @@ class PlattFit {
     return sum;
   }
 
+  // The loss is convex, so a step has lowered it if it still falls at the step's end. So has a Newton step
+  // that moves no log-odds by more than 1, along which the curvature changes at most e-fold.
+  bool has_lowered(const arma::vec2& step, const Derivatives& at_end) const {
+    return arma::dot(step, at_end.gradient) >= 0 || std::abs(step[0]) * reach_ + std::abs(step[1]) <= 1;
+  }
+
   // Newton's steps, halved until they lower the loss.
   void minimise(double total) {
-    Objective now = at(line_);
+    Derivatives now = at(line_);
     for (int iteration = 0; iteration < 200; ++iteration) {
       arma::vec step = arma::pinv(arma::mat(now.hessian)) * now.gradient;
       if (arma::dot(step, now.gradient) < 1e-13 * total) {
         line_ -= step;
         return;
       }
-      Objective next = at(line_ - step);
-      for (int halvings = 0; !(next.loss < now.loss); ++halvings, next = at(line_ - step)) {
+      Derivatives next = at(line_ - step);
+      for (int halvings = 0; !has_lowered(step, next); ++halvings, next = at(line_ - step)) {
         if (halvings == 40) return;
         step /= 2;
       }
@@ -83,11 +88,12 @@ class PlattFit {
   }
 
   arma::vec scores_;
-  arma::vec members_;  // each step's weight times its target
+  arma::vec members_;  // each row's weight times its target
   arma::vec weights_;
   double centre_ = 0;
   double scale_ = 0;
-  arma::vec2 line_;  // the slope and the intercept, on the standardised scores
+  double reach_ = 0;  // the largest standardised score
+  arma::vec2 line_;   // the slope and the intercept, on the standardised scores
 };
 
 // The rising function nearest to the classes in squared error, by pooling adjacent violators.
@@ -127,7 +133,8 @@ class Calibrate : public Wrapper {
 
   bool gives_probabilities(const Shape& /*shape*/, bool /*rest_does*/) const override { return true; }
   std::size_t memory(const Shape& shape) const override {
-    return (3 * shape.classes + 16) * shape.rows * sizeof(double);
+    const std::size_t functions = shape.classes == 2 ? 1 : shape.classes;
+    return (3 * functions + 5) * shape.rows * sizeof(double);
   }
 
   ModelPtr fit(const Sample& sample, const Classifier& rest) const override {
@@ -141,7 +148,7 @@ class Calibrate : public Wrapper {
     arma::vec slopes(functions);
     arma::vec intercepts(functions);
     parallel_for(functions, [&](std::size_t k) {
-      const PlattFit platt(held.steps(k));
+      const PlattFit platt(held, k);
       slopes[k] = platt.slope();
       intercepts[k] = platt.intercept();
     });

@@ -59,11 +59,10 @@ HeldOut::HeldOut(const Sample& sample, const Classifier& classifier) {
 }
 
 std::vector<HeldOut::Step> HeldOut::steps(std::size_t function) const {
-  const auto member = static_cast<ClassId>(scores.n_rows == 1 ? 1 : function);
   std::vector<Step> found(truth.size());
   for (std::size_t row = 0; row < truth.size(); ++row) {
     found[row].score = scores.at(function, row);
-    (truth[row] == member ? found[row].members : found[row].others) = weights[row];
+    (truth[row] == member(function) ? found[row].members : found[row].others) = weights[row];
   }
   std::sort(found.begin(), found.end(), [](const Step& a, const Step& b) { return a.score < b.score; });
   std::size_t last = 0;

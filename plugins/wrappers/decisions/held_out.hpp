@@ -16,8 +16,12 @@ struct HeldOut {
     double members = 0;
     double others = 0;
   };
-  // By rising score of one function. With two classes there is only g, whose class is the second.
+  // By rising score of one function.
   std::vector<Step> steps(std::size_t function) const;
+  // The class that a function speaks for. With two classes there is only g, whose class is the second.
+  ClassId member(std::size_t function) const {
+    return static_cast<ClassId>(scores.n_rows == 1 ? 1 : function);
+  }
 
   ModelPtr model;
   arma::mat scores;  // a row for each function
