@@ -38,6 +38,7 @@ std::vector<NodePtr> range_items(const Node& range, bool whole) {
     const double share = static_cast<double>(i) / static_cast<double>(count - 1);
     const double value = std::pow(10, std::lerp(std::log10(from), std::log10(to), share));
     Node item = *range.find("from");
+    item.quoted = false;
     item.text = whole ? fmt::format("{:.0f}", value) : fmt::format("{:.12g}", value);
     if (items.empty() || items.back()->text != item.text) items.push_back(std::make_shared<const Node>(item));
   }
@@ -116,7 +117,8 @@ Axis read_axis(const Node::Entry& list, const Parameter& parameter, const std::o
     const Value& value = axis.values.emplace_back(setting ? read_setting(*setting, *item, parameter, folder)
                                                           : read_value(*item, parameter, folder));
     // A path is named as typed, so that the name does not depend on where cleave was started.
-    axis.names.push_back(value.is_text() ? item->text : value.to_string());
+    const bool is_path = setting ? *setting == "path" : parameter.type == Parameter::Type::path;
+    axis.names.push_back(!value.is_text() ? value.to_string() : is_path ? item->text : value.text());
     if (given.is_map() && !whole) {
       const std::string brief = fmt::format("{:.4g}", decimal_number(item->text).value_or(0));
       if (!seen.contains(brief)) axis.names.back() = brief;

@@ -57,6 +57,13 @@ std::string type_in_words(const Parameter& parameter) {
   return {};
 }
 
+// Whether a quoted scalar would be taken for something else without them.
+bool needs_its_quotes(const Node& scalar) {
+  const std::string word = lower_case(scalar.text);
+  return scalar.quoted && (decimal_number(word) || word.starts_with('"') || word.ends_with("inf") ||
+                           word == "true" || word == "false" || word == "none");
+}
+
 class ValueReader {
  public:
   ValueReader(const Parameter& parameter, const std::filesystem::path& folder)
@@ -193,7 +200,9 @@ class ValueReader {
 
   Value setting(const Node& node) const {
     if (node.is_list()) return list(node, &ValueReader::setting);
-    if (!node.is_map()) return node.is_null() ? Value() : Value(node.text);
+    if (node.is_null()) return {};
+    if (node.is_scalar())
+      return parameter_.keeps_quotes && needs_its_quotes(node) ? '"' + node.text + '"' : node.text;
     Value::Map map;
     for (const Node::Entry& entry : node.entries)
       map.emplace_back(entry.key->text, setting(entry.key->text, *entry.value));

@@ -99,6 +99,7 @@ class TreeBuilder : public YAML::EventHandler {
                 const std::string& value) override {
     Node node = tagged(mark, tag, Node::Kind::scalar);
     node.text = value;
+    node.quoted = tag == "!" || tag == "tag:yaml.org,2002:str";
     add({std::make_shared<const Node>(std::move(node)), value.size() + 1}, mark, anchor);
   }
 

@@ -29,6 +29,7 @@ struct Node {
   std::shared_ptr<const std::string> file{};
   std::size_t line = 0;
   std::size_t column = 0;
+  bool quoted = false;  // a scalar that YAML takes for text, whatever it holds
 
   bool is_null() const { return kind == Kind::null; }
   bool is_scalar() const { return kind == Kind::scalar; }

@@ -18,14 +18,19 @@ class Estimator : public Classifier {
   // Throws InputError.
   std::string identity() const;
 
+  bool gives_probabilities() const override;
   void check(const Shape& shape) const override;
   std::size_t memory(const Shape& shape) const override;
   ModelPtr fit(const Sample& sample) const override;
 
  private:
   Source source() const;
-  // What Python says of the class with these parameters. It is asked once in each process.
+  Value::Map recipe() const;
+  // What Python says of the class with these parameters. It is asked each question once in each process.
+  const Value& answer_to(const Value::Map& question) const;
   const Value& description() const;
+  // Only a fit can tell for certain, as it alone may run the user's own `fit`.
+  bool may_stay_sparse(const Shape& shape) const;
 
   Value class_;
   Value file_;

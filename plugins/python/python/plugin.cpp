@@ -32,7 +32,8 @@ CLEAVE_PLUGIN(registry) {
                                            .weights = true,
                                            .depends_on_order = true,
                                            .savable = false,
-                                           .identity = estimator_identity});
+                                           .identity = estimator_identity,
+                                           .sparse = true});
   registry.add<Parquet>("parquet", "A Parquet file, through Python's pyarrow", {.extensions = {".parquet"}});
   registry.add<Feather>("feather", "A Feather or Arrow file, through Python's pyarrow",
                         {.extensions = {".feather", ".arrow"}});

@@ -37,6 +37,21 @@ class Typed(Nearest):
         warnings.warn(f"process {os.getpid()} with {os.environ['OMP_NUM_THREADS']} thread")
         super().fit(X, y)
 
+class Shown(Nearest):
+    def fit(self, X, y):
+        warnings.warn(f"form {type(X).__name__}")
+        self.form = type(X)
+        super().fit(self.dense(X), y)
+    def decision_function(self, X):
+        assert type(X) is self.form
+        return super().decision_function(self.dense(X))
+    def dense(self, X):
+        return X if isinstance(X, np.ndarray) else X.toarray()
+
+class Misled(Shown):
+    def dense(self, X):
+        return X if isinstance(X, np.ndarray) else 2 * X.toarray()
+
 class Faulty(Nearest):
     def __init__(self, code):
         self.sign = 1
@@ -71,7 +86,43 @@ std::string mine(const std::string& name, const std::string& parameters = "") {
   return "{python: {file: mine.py, class: " + name + ", parameters: {" + parameters + "}}}";
 }
 
+// A LIBSVM file of three classes, with a few words in each row.
+std::string words(int rows, int vocabulary) {
+  std::string text;
+  for (int row = 0; row < rows; ++row) {
+    text += std::to_string(row % 3) + ' ' + std::to_string(1 + (row % 3 + row % 7 / 5) % 3) + ":1.5 " +
+            std::to_string(4 + row * 31 % 97) + ":2 " + std::to_string(vocabulary - row) + ":1\n";
+  }
+  return text;
+}
+
 }  // namespace
+
+TEST_CASE("sparse rows stay sparse for a class that takes them, and predict as cleave's own") {
+  const PythonBench bench(
+      "csr: " + mine("Shown") + ", misled: " + mine("Misled") + ", arrays: " + mine("Nearest") +
+          ", centred: [standardize, " + mine("Shown") +
+          "], ours: nearest_mean, ours_centred: [standardize, nearest_mean], "
+          "theirs: {python: {class: sklearn.naive_bayes.MultinomialNB}}, bayes: naive_bayes",
+      "datasets: {d: d.svm}");
+  bench.write("d.svm", words(300, 5000));
+  bench.run_into("a.db", 0, {"--threads", "1"});
+  CHECK(bench.query("a.db",
+                    "SELECT DISTINCT method, substr(value, instr(value, 'form')) FROM diagnostics "
+                    "WHERE value LIKE '%: form %' ORDER BY 1") ==
+        "centred|form ndarray\ncsr|form csr_matrix\nmisled|form ndarray");
+  for (const std::string method : {"csr", "misled", "arrays"})
+    CHECK(bench.accuracies(method) == bench.accuracies("ours"));
+  CHECK(bench.accuracies("centred") == bench.accuracies("ours_centred"));
+  CHECK(bench.accuracies("theirs") == bench.accuracies("bayes"));
+}
+
+TEST_CASE("sparse rows too large to fill in are refused for a class that needs them dense") {
+  const PythonBench bench("m: {python: {class: sklearn.naive_bayes.GaussianNB}}", "datasets: {d: d.svm}");
+  bench.write("d.svm", words(200'000, 1'500'000));
+  CHECK_THAT(bench.run_into("a.db", 2).err,
+             Contains("GaussianNB takes no sparse rows") && Contains("select"));
+}
 
 TEST_CASE("scikit-learn's classes predict and score as cleave's own of the same definition") {
   const PythonBench bench(
@@ -116,8 +167,10 @@ TEST_CASE("a class in a file is tuned, wrapped and permuted, and recomputed when
 }
 
 TEST_CASE("parameters keep their types, the seed is the fold's, and one interpreter serves a thread") {
-  const PythonBench bench(
-      "m: " + mine("Typed", "a: 1, b: 1.0, c: 1e-3, d: true, e: null, f: rbf, g: [2, 3], h: {0: 5}"));
+  const PythonBench bench("m: " +
+                          mine("Typed",
+                               "a: 1, b: 1.0, c: 1e-3, d: true, e: null, f: rbf, g: [2, 3], h: {0: 5}, "
+                               "i: '3', j: ['true', 'None', 'rbf', '\"x\"'], k: {tune: ['1.5']}"));
   const auto noted = [&](const std::string& database, const std::string& start) {
     return bench.query(database,
                        "SELECT DISTINCT value FROM diagnostics WHERE value LIKE '%: " + start + "%'");
@@ -125,7 +178,8 @@ TEST_CASE("parameters keep their types, the seed is the fold's, and one interpre
   bench.run_into("a.db", 0, {"--threads", "1"});
   CHECK_THAT(
       noted("a.db", "given"),
-      Contains("{'a': 1, 'b': 1.0, 'c': 0.001, 'd': True, 'e': None, 'f': 'rbf', 'g': [2, 3], 'h': {0: 5}}"));
+      Contains("{'a': 1, 'b': 1.0, 'c': 0.001, 'd': True, 'e': None, 'f': 'rbf', 'g': [2, 3], 'h': {0: 5}, "
+               "'i': '3', 'j': ['true', 'None', 'rbf', '\"x\"'], 'k': '1.5'}"));
   CHECK_THAT(noted("a.db", "process"), Contains("with 1 thread") && !Contains("\n"));
   const std::string seeds = noted("a.db", "seed");
   CHECK(std::count(seeds.begin(), seeds.end(), '\n') == 2);
@@ -143,6 +197,8 @@ TEST_CASE("what is missing is found before the run, with the remedy") {
       {"{python: {class: absent.Thing}}", "", "has no module 'absent'"},
       {"{python: {class: fractions.Fraction}}", "", "is no classifier"},
       {"[class_weights, " + mine("Nearest") + "]", "", "takes no sample_weight"},
+      {"[least_cost, " + mine("Nearest") + "]", "", "probabilities"},
+      {"[least_cost, {python: {class: sklearn.svm.SVC}}]", "", "probabilities"},
   }));
   const PythonBench bench("m: " + method);
   CHECK_THAT(bench

@@ -16,7 +16,8 @@ from cleave_sources import find_class, guess, identity_of
 try:
     import numpy as np
 
-    from cleave_scores import Array, Fitted
+    from cleave_scores import SCORING, Array, Fitted, as_csr
+    from cleave_trials import Trial
 except ModuleNotFoundError:
     Channel().refuse_request(missing_module("numpy"))
 
@@ -25,12 +26,13 @@ Request = dict[str, Any]
 WORDS = {"true": True, "false": False, "none": None}
 INTEGER = re.compile(r"[-+]?(0|[1-9]\d*)")
 REAL = re.compile(r"[-+]?((\d+\.\d*|\.\d+)(e[-+]?\d+)?|\d+e[-+]?\d+|\.?inf)", re.IGNORECASE)
-SCORING = ("predict_proba", "decision_function", "predict")
 LONGEST_TRACEBACK = 8000
 
 
 def scalar(typed: str) -> object:
     """A config's scalars arrive as they were typed, since 1 and 1.0 differ in Python."""
+    if len(typed) > 1 and typed[0] == typed[-1] == '"':
+        return typed[1:-1]
     if typed in ("true", "True", "false", "False", "None"):
         return WORDS[typed.lower()]
     if INTEGER.fullmatch(typed):
@@ -76,23 +78,35 @@ class Builder:
             arguments.setdefault("random_state", self.seed)
         return made(**arguments)
 
+    def identity(self) -> str:
+        """Of the code of all that it has made."""
+        return identity_of(tuple(self.classes))
 
-def build(request: Request) -> tuple[Any, str]:
-    """The estimator, and the identity of its code."""
-    builder = Builder(request.get("seed", 0))
-    estimator = builder.estimator(request["class"], request["file"], request["parameters"])
-    return estimator, identity_of(tuple(builder.classes))
+
+def build(request: Request) -> tuple[Any, Builder]:
+    seed = request.get("seed", 0)
+    random.seed(seed)
+    np.random.seed(seed)
+    builder = Builder(seed)
+    return builder.estimator(request["class"], request["file"], request["parameters"]), builder
+
+
+def trial_of(request: Request) -> Trial:
+    is_standard = all(not file and name.startswith("sklearn.") for name, file in build(request)[1].classes)
+    sizes = {key: request[key] for key in ("classes", "features") if key in request}
+    return Trial(lambda: build(request)[0], is_standard, **sizes)
 
 
 def describe(request: Request) -> Request:
-    estimator, identity = build(request)
+    estimator, builder = build(request)
     if not hasattr(estimator, "fit") or not any(hasattr(type(estimator), method) for method in SCORING):
         raise Refusal(
             f"{request['class']} is no classifier",
             "it needs fit(X, y), and predict, predict_proba or decision_function",
         )
     return {
-        "identity": identity,
+        "identity": builder.identity(),
+        "probabilities": trial_of(request).gives_probabilities(),
         "weights": accepts(estimator.fit, "sample_weight"),
     }
 
@@ -100,12 +114,21 @@ def describe(request: Request) -> Request:
 class Server:
     def __init__(self) -> None:
         self.seats: dict[int, Fitted] = {}
+        self.tried: dict[str, bool] = {}
+
+    def takes_sparse(self, request: Request) -> bool:
+        """Before the run no `timeout` holds, so the user's own code is taken at its best, and tried later."""
+        key = repr([request[part] for part in ("class", "file", "parameters", "classes")])
+        if key not in self.tried:
+            trial = trial_of(request)
+            if request["planning"] and not trial.is_standard:
+                return True
+            self.tried[key] = trial.takes_sparse()
+        return self.tried[key]
 
     def fit(self, request: Request, rows: Array, labels: Array, weights: Array) -> Request:
-        random.seed(request["seed"])
-        np.random.seed(request["seed"])
-        estimator, identity = build(request)
-        if identity != request["identity"]:
+        estimator, builder = build(request)
+        if builder.identity() != request["identity"]:
             raise Refusal(
                 f"the code of {request['class']} changed during the run", "run the same command again"
             )
@@ -113,10 +136,9 @@ class Server:
             estimator.fit(
                 rows, labels.astype(int), **({"sample_weight": weights} if request["weighted"] else {})
             )
-        method = next(method for method in SCORING if hasattr(estimator, method))
-        self.seats[request["seat"]] = Fitted(estimator, request["classes"], method)
+        fitted = self.seats[request["seat"]] = Fitted(estimator, request["classes"])
         return {
-            "probabilities": method == "predict_proba",
+            "probabilities": fitted.method == "predict_proba",
             "decides": hasattr(estimator, "predict"),
             "warnings": sorted({first_line(warning) for warning in caught}),
         }
@@ -126,6 +148,10 @@ class Server:
             self.seats.pop(seat, None)
         if request["do"] == "describe":
             return (describe(request),)
+        if request["do"] == "try_sparse":
+            return (self.takes_sparse(request),)
+        if request["cells"] is not None:
+            arrays[:3] = [as_csr(tuple(arrays[:3]), (request["rows"], request["features"]))]
         if request["do"] == "fit":
             return (self.fit(request, *arrays),)
         fitted = self.seats[request["seat"]]
@@ -142,10 +168,14 @@ def first_line(warning: warnings.WarningMessage) -> str:
 
 
 def receive_arrays(channel: Channel, request: Request) -> list[Array]:
-    if request["do"] == "describe":
+    if "rows" not in request:
         return []
-    rows = request["rows"]
-    arrays = [np.empty((rows, request["features"]))]
+    rows, cells = request["rows"], request["cells"]
+    arrays: list[Array] = (
+        [np.empty((rows, request["features"]))]
+        if cells is None
+        else [np.empty(cells), np.empty(cells, np.int32), np.empty(rows + 1, np.int64)]
+    )
     if request["do"] == "fit":
         arrays += [np.empty(rows, np.int32), np.empty(rows if request["weighted"] else 0)]
     return [channel.fill(array) for array in arrays]

@@ -12,7 +12,20 @@ import numpy as np
 
 from cleave_channel import Refusal
 
-Array = Any
+Array = Any  # of NumPy, or for rows also a CSR matrix of SciPy
+SCORING = ("predict_proba", "decision_function", "predict")
+
+
+def as_csr(cells: Any, shape: tuple[int, int] | None = None) -> Array:
+    from scipy.sparse import csr_matrix  # dense rows need no SciPy
+
+    return csr_matrix(cells, shape)
+
+
+def are_equal(given: Any, rows: Array) -> bool:
+    if type(given) is not type(rows) or given.shape != rows.shape:
+        return False
+    return np.array_equal(given, rows) if isinstance(rows, np.ndarray) else bool((given != rows).nnz == 0)
 
 
 def log_probabilities(probabilities: Array) -> Array:
@@ -28,7 +41,11 @@ def log_probabilities(probabilities: Array) -> Array:
 class Fitted:
     estimator: Any
     classes: int
-    method: str  # that gives its scores
+
+    @property
+    def method(self) -> str:
+        """The one that gives its scores."""
+        return next(method for method in SCORING if hasattr(self.estimator, method))
 
     def call(self, method: str, rows: Array, *shapes: tuple[int, ...]) -> Array:
         # An estimator may overwrite the rows that it is given.
@@ -49,7 +66,7 @@ class Fitted:
 
         def remembering(*arguments: Any, **options: Any) -> Any:
             given = arguments[0] if len(arguments) == 1 and not options else None
-            if not (isinstance(given, np.ndarray) and np.array_equal(given, rows)):
+            if not are_equal(given, rows):
                 return method(*arguments, **options)
             if not known:
                 known.append(method(given))
@@ -64,14 +81,16 @@ class Fitted:
     def decisions(self, rows: Array) -> Array:
         if not hasattr(self.estimator, "predict"):
             return np.empty(0, np.int32)
-        decided = self.call("predict", rows, (len(rows),), (len(rows), 1)).ravel()
+        count = rows.shape[0]
+        decided = self.call("predict", rows, (count,), (count, 1)).ravel()
         if not np.isin(decided, range(self.classes)).all():
             raise Refusal(f"predict gave a value that is not one of the classes 0 to {self.classes - 1}")
         return decided.astype(np.int32)
 
     def scores(self, rows: Array, decided: Array) -> Array:
         """With two classes and no probabilities, one for each row."""
-        table = (len(rows), self.classes)
+        count = rows.shape[0]
+        table = (count, self.classes)
         if self.method == "predict_proba":
             return log_probabilities(self.call(self.method, rows, table))
         if self.method == "predict":
@@ -79,5 +98,5 @@ class Fitted:
         elif self.classes > 2:
             scores = self.call(self.method, rows, table)
         else:
-            scores = self.call(self.method, rows, (len(rows),), (len(rows), 1), table).reshape(len(rows), -1)
+            scores = self.call(self.method, rows, (count,), (count, 1), table).reshape(count, -1)
         return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
