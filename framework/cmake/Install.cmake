@@ -15,6 +15,9 @@ get_property(builtin_plugins GLOBAL PROPERTY CLEAVE_BUILTIN_PLUGINS)
 get_property(readers GLOBAL PROPERTY CLEAVE_READERS)
 set_target_properties(cleave PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
 set_target_properties(${builtin_plugins} ${readers} PROPERTIES INSTALL_RPATH "$ORIGIN/../..")
+# CMake would pad the build tree's paths with an empty entry, which loads libraries from the working directory.
+set_target_properties(cleave ${builtin_plugins} ${readers} PROPERTIES
+  BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 
 # MPI support is a package of its own, so that cleave's does not depend on Open MPI.
 if(TARGET cleave_mpi)

@@ -23,8 +23,10 @@ const boost::dll::shared_library& load_for_good(const std::filesystem::path& fil
   static std::mutex mutex;
   static auto& handles = *new std::map<std::filesystem::path, boost::dll::shared_library>;
   const std::scoped_lock lock(mutex);
+  // Binding every symbol at once finds those that a user's library lacks, but costs every run a millisecond.
+  const auto binding = is_built_in(file) ? boost::dll::load_mode::rtld_lazy : boost::dll::load_mode::rtld_now;
   try {
-    return handles.try_emplace(file, file, boost::dll::load_mode::rtld_now).first->second;
+    return handles.try_emplace(file, file, binding).first->second;
   } catch (const std::system_error& error) {
     std::string_view reason = error.what();
     // Boost wraps the loader's own words, which are the useful part, in "... (dlerror: WORDS): ...".
@@ -56,6 +58,15 @@ void check_abi(const PluginEntry& entry, const Location& where) {
 }  // namespace
 
 std::filesystem::path program_path() { return boost::dll::program_location(); }
+
+const std::filesystem::path& module_folder() {
+  static const std::filesystem::path folder = program_path().parent_path().parent_path() / "lib" / "cleave";
+  return folder;
+}
+
+bool is_built_in(const std::filesystem::path& canonical_library) {
+  return canonical_library.parent_path() == module_folder() / "plugins";
+}
 
 Registrar open_library(const std::filesystem::path& file) {
   const Location where{file.string()};

@@ -75,7 +75,7 @@ Hash PluginLibrary::hash() const {
 
 Registry Registry::standard(const std::vector<fs::path>& more) {
   Registry registry;
-  registry.load(program_path().parent_path().parent_path() / "lib" / "cleave" / "plugins");
+  registry.load(module_folder() / "plugins");
   for (const fs::path& path : more) registry.load(path);
   // As in PATH, an entry that does not exist is passed over. An empty one is not the working directory.
   const char* variable = std::getenv("CLEAVE_PLUGIN_PATH");

@@ -25,6 +25,9 @@ inline constexpr std::string_view plugin_name_rule =
 
 // The running executable, with symbolic links resolved.
 std::filesystem::path program_path();
+// Where the libraries that ship with it lie.
+const std::filesystem::path& module_folder();
+bool is_built_in(const std::filesystem::path& canonical_library);
 
 struct PluginLibrary {
   explicit PluginLibrary(std::filesystem::path file) : path(std::move(file)) {}

@@ -109,7 +109,7 @@ void Executor::replace_worker(const std::vector<Place>& overdue) {
 
 void Executor::start_new_worker() {
   waiting_.merge(sent_);
-  worker_.emplace();
+  worker_.emplace(WorkerProcess::Start::spawn);
   worker_->channel().send(assignment_);
   loaded_ = spoiled_ = false;
   sendings_ = 0;

@@ -18,7 +18,8 @@ namespace cleave::runner {
 // lack of memory must also recur in a new worker, where no earlier fit has leaked or overwritten anything.
 class Executor {
  public:
-  Executor() : worker_(std::in_place) {}
+  // Forks the first worker, so it must come before all else in a run.
+  Executor() : worker_(std::in_place, WorkerProcess::Start::fork) {}
 
   // Waits until the worker has loaded the data; nothing if interrupted first. Throws InputError.
   const std::optional<Ready>& start(Assignment assignment);

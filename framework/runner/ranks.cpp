@@ -71,7 +71,7 @@ void tell_other_ranks(Cluster& cluster, const Message& message) {
 Cluster* join_cluster() {
   const char* const ranks = std::getenv("OMPI_COMM_WORLD_SIZE");
   if (ranks == nullptr || std::string_view(ranks) == "1") return nullptr;
-  const std::filesystem::path module = program_path().parent_path().parent_path() / "lib/cleave/mpi.so";
+  const std::filesystem::path module = module_folder() / "mpi.so";
   // Open MPI's own modules look for its symbols among the global ones.
   void* const library = dlopen(module.c_str(), RTLD_NOW | RTLD_GLOBAL);
   void* const entry = library == nullptr ? nullptr : dlsym(library, "cleave_join_cluster");

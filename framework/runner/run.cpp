@@ -183,8 +183,8 @@ class Supervisor {
 RunOutcome run_experiment(const RunOptions& options) {
   using namespace runner;
   Supervisor supervisor(options, options.shard.empty() ? Shard() : parse_shard(options.shard));
-  catch_interrupts();
   Executor executor;
+  catch_interrupts();
   Cluster* const cluster = join_cluster();
   const Cluster::Layout layout = cluster != nullptr ? cluster->layout() : Cluster::Layout();
   if (layout.rank > 0) {

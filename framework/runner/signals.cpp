@@ -33,7 +33,6 @@ void catch_interrupts() {
   if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) handle_signal(SIGHUP, note_interrupt);  // not under nohup
   handle_signal(SIGTSTP, suspend_all);
   std::signal(SIGXFSZ, SIG_IGN);  // a file at its size limit is then an error like a full disk
-  std::signal(SIGCHLD, SIG_DFL);  // if it came ignored, a worker's exit status would be lost
 }
 
 bool is_interrupted() { return interrupt_seen; }

@@ -10,15 +10,6 @@
 #include <functional>
 
 namespace cleave::runner {
-namespace {
-
-bool is_built_in(const Plugin& plugin) {
-  static const std::filesystem::path folder =
-      program_path().parent_path().parent_path() / "lib/cleave/plugins";
-  return plugin.library->path.parent_path() == folder;
-}
-
-}  // namespace
 
 const StoredMetrics::Metrics& StoredMetrics::metrics_of(const Plan& plan) {
   if (const auto known = metrics_.find(plan.digest); known != metrics_.end()) return known->second;
@@ -31,7 +22,7 @@ const StoredMetrics::Metrics& StoredMetrics::metrics_of(const Plan& plan) {
                                    plan.experiment, metric.name),
                        "name its folder with --plugin-dir");
     }
-    are_built_in = are_built_in && is_built_in(*plugin);
+    are_built_in = are_built_in && is_built_in(plugin->library->path);
   }
   return metrics_.emplace(plan.digest, Metrics{Measures(plan.metrics, registry_), are_built_in})
       .first->second;

@@ -3,12 +3,15 @@
 #include "registry/registry.hpp"
 #include "runner/isolation.hpp"
 #include "runner/signals.hpp"
+#include "runner/worker.hpp"
 
 #include <spawn.h>
 #include <sys/wait.h>
 
 #include <algorithm>
 #include <csignal>
+#include <cstdlib>
+#include <string>
 #include <utility>
 
 namespace cleave::runner {
@@ -43,13 +46,27 @@ pid_t spawn_worker(int socket, int board) {
   return id;
 }
 
+pid_t fork_worker(const std::array<int, 2>& sockets, int board) {
+  const pid_t supervisor = getpid();
+  const pid_t id = checked(fork(), "fork");
+  setpgid(id, 0);  // in both processes, since either may go on first
+  if (id != 0) return id;
+  close(sockets[0]);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  // An exception must not return to the supervisor's code.
+  [&]() noexcept { work(sockets[1], board, supervisor); }();
+  std::abort();
+}
+
 }  // namespace
 
-WorkerProcess::WorkerProcess() : WorkerProcess(socket_pair()) {}
+WorkerProcess::WorkerProcess(Start start) : WorkerProcess(start, socket_pair()) {}
 
-WorkerProcess::WorkerProcess(const std::array<int, 2>& sockets) : channel_(sockets[0]) {
+WorkerProcess::WorkerProcess(Start start, const std::array<int, 2>& sockets) : channel_(sockets[0]) {
   const Descriptor theirs(sockets[1]);
-  id_ = spawn_worker(theirs.number(), board_.descriptor());
+  std::signal(SIGCHLD, SIG_DFL);  // if it came ignored, a worker's exit status would be lost
+  id_ = start == Start::fork ? fork_worker(sockets, board_.descriptor())
+                             : spawn_worker(theirs.number(), board_.descriptor());
   suspend_along(id_);
 }
 

@@ -6,15 +6,19 @@
 #include <sys/types.h>
 
 #include <array>
-#include <optional>
-#include <string>
+#include <cstdint>
 
 namespace cleave::runner {
 
-// A spawned `cleave worker`. It leads a process group, so whatever its plugins start is killed with it.
+// A child that does a worker's job. It leads a process group, so whatever its plugins start is killed with
+// it.
 class WorkerProcess {
  public:
-  WorkerProcess();
+  // A fork need not load the program again, but suits only a supervisor that has no other threads, signal
+  // handlers, database or MPI yet. A spawned one is `cleave worker`.
+  enum class Start : std::uint8_t { fork, spawn };
+
+  explicit WorkerProcess(Start start);
   ~WorkerProcess();
 
   Channel& channel() { return channel_; }
@@ -27,7 +31,7 @@ class WorkerProcess {
   Result finish();
 
  private:
-  explicit WorkerProcess(const std::array<int, 2>& sockets);
+  WorkerProcess(Start start, const std::array<int, 2>& sockets);
 
   Channel channel_;
   Board board_;
