@@ -1,5 +1,6 @@
 #include "cli/blas_setup.hpp"
 #include "cli/command_line.hpp"
+#include "engine/memory_budget.hpp"
 #include "output/terminal.hpp"
 #include "output/text.hpp"
 
@@ -29,7 +30,7 @@ void check_standard_output() {
 
 // Large temporaries come and go in every fit. Handing them back to the kernel would fault each page anew.
 void keep_freed_memory() {
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_MMAP_THRESHOLD, cleave::largest_heap_block);
   mallopt(M_TRIM_THRESHOLD, 256 << 20);
 }
 

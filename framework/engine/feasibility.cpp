@@ -1,7 +1,5 @@
 #include "engine/feasibility.hpp"
 
-#include <cleave/routes.hpp>
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -63,6 +61,15 @@ void Feasibility::check_tuning_metric(const Method& method, const Component& met
   }
 }
 
+// Inner folds, and the moments that they share, belong to one fit.
+Footprint Feasibility::footprint(const Method& method, const BuiltChain& chain) {
+  Footprint outer = footprint_of(chain, dataset_.table(), sizes_);
+  if (!method.validates()) return outer;
+  outer.own += footprint_of(chain, dataset_.table(), inner().sizes).kept;
+  outer.width *= inner().folds * method.candidates().size();
+  return outer;
+}
+
 Prospect Feasibility::assess(const Method& method) {
   if (method.validates()) inner();
   const TrainingSizes& fitted = method.is_tuned() ? inner().sizes : sizes_;
@@ -72,15 +79,7 @@ Prospect Feasibility::assess(const Method& method) {
   for (const BuiltCandidate& candidate : method.candidates()) {
     try {
       const bool gives = candidate.chain.check(shape_of(dataset_.table(), fitted.smallest)).probabilities;
-      const Shape largest = shape_of(dataset_.table(), sizes_.largest);
-      const Shape last = candidate.chain.check(largest).last;
-      const std::size_t own = candidate.chain.classifier()->memory(largest);
-      const auto kept = [&](std::size_t parts) {
-        return own >= scatter_bytes(last) ? route_policy().shared_bytes(last, parts) : 0;
-      };
-      prospect.own_memory =
-          std::max(prospect.own_memory, own + (method.validates() ? kept(inner().sizes.parts) : 0));
-      prospect.shared_memory = std::max(prospect.shared_memory, kept(sizes_.parts));
+      prospect.memory.cover(footprint(method, candidate.chain));
       probabilities = gives && probabilities.value_or(true);
     } catch (const Infeasible&) {
       obstacle = std::current_exception();
@@ -91,6 +90,14 @@ Prospect Feasibility::assess(const Method& method) {
   const Component& metric = dataset_.inner().metrics(*probabilities).front();
   check_tuning_metric(method, metric, *probabilities);
   prospect.tuned_for = metric.plugin->name;
+  // Each candidate keeps its predictions, and along a path its model.
+  const Table& table = dataset_.table();
+  const std::size_t classes = table.classes.size();
+  const std::size_t predictions =
+      prediction_bytes(sizes_.largest, planned_metric(metric).traits.needs_scores ? classes : 0);
+  const std::size_t weights = (classes == 2 ? 1 : classes) * table.values.columns() * sizeof(double);
+  prospect.memory.own +=
+      method.candidates().size() * ((dataset_.inner().repeats() + 1) * predictions + weights);
   prospect.fits += inner().folds * dataset_.inner().repeats() * method.candidates().size();
   return prospect;
 }

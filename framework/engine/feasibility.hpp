@@ -2,6 +2,7 @@
 
 // What can be known of a method on a dataset before any fit.
 
+#include "engine/footprint.hpp"
 #include "engine/loaded_dataset.hpp"
 #include "engine/method.hpp"
 
@@ -11,18 +12,11 @@
 
 namespace cleave {
 
-struct TrainingSizes {
-  std::size_t smallest = 0;
-  std::size_t largest = 0;
-  std::size_t parts = 1;  // that the training sets are made of
-};
-
 struct Prospect {
   std::string obstacle{};   // why a grid point is skipped; empty if it is not
   std::string tuned_for{};  // as in Series
   std::size_t fits = 0;     // of whole chains, for each training set
-  std::size_t own_memory = 0;
-  std::size_t shared_memory = 0;  // the scatters that the folds keep between fits
+  Footprint memory{};
 };
 
 class Feasibility {
@@ -41,6 +35,7 @@ class Feasibility {
   };
 
   const Inner& inner();
+  Footprint footprint(const Method& method, const BuiltChain& chain);
   Prospect assess(const Method& method);
   void check_tuning_metric(const Method& method, const Component& metric, bool probabilities) const;
 

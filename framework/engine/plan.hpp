@@ -49,9 +49,11 @@ struct PlannedMethod {
 struct Series {
   Hash key;
   std::string skipped;      // why the dataset cannot meet this grid point; empty if it can
-  std::size_t memory = 0;   // bytes that computing one of its results needs
+  std::size_t memory = 0;   // bytes that one of its fits needs
   std::string tuned_for{};  // the metric that its tuning optimises; empty if it has no `tune`
   Hash fit_key{};           // as `key`, but without the metrics and the scores: equal ones predict alike
+  std::size_t fallback_memory = 0;  // more, if the rows are ill-conditioned
+  std::size_t width = 1;            // the fits that one of its folds can have under way at once
 };
 
 struct PlannedDataset {

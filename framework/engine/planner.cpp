@@ -3,6 +3,7 @@
 #include "engine/descriptions.hpp"
 #include "engine/feasibility.hpp"
 #include "engine/keys.hpp"
+#include "engine/memory_budget.hpp"
 
 #include <fmt/core.h>
 
@@ -16,6 +17,11 @@ constexpr std::size_t rows_per_batch = 1024;  // under leave-one-out
 constexpr std::size_t permutations_per_batch = 32;
 constexpr std::size_t most_results = 50'000'000;
 
+std::size_t folds_per_batch(const PlannedDataset& dataset) {
+  if (dataset.evidence != Evidence::rows) return 1;
+  return std::max<std::size_t>(1, rows_per_batch * dataset.folds / dataset.rows);
+}
+
 void add_batches(PlannedDataset& dataset, std::size_t permutations) {
   const auto add = [&](Batch::Kind kind, std::uint32_t repeat, std::size_t total, std::size_t size) {
     for (std::size_t first = 0; first < total; first += size) {
@@ -23,11 +29,8 @@ void add_batches(PlannedDataset& dataset, std::size_t permutations) {
                                  static_cast<std::uint32_t>(std::min(size, total - first))});
     }
   };
-  const std::size_t together = dataset.evidence == Evidence::rows
-                                   ? std::max<std::size_t>(1, rows_per_batch * dataset.folds / dataset.rows)
-                                   : 1;
   for (std::uint32_t repeat = 1; repeat <= dataset.repeats; ++repeat)
-    add(Batch::Kind::folds, repeat, dataset.folds, together);
+    add(Batch::Kind::folds, repeat, dataset.folds, folds_per_batch(dataset));
   add(Batch::Kind::permutations, dataset.repeats, permutations, permutations_per_batch);
 }
 
@@ -63,14 +66,7 @@ class Planner {
       for (Series& series : dataset.series) series.skipped = problem.what();
       return dataset;
     }
-    results_ +=
-        (std::size_t{dataset.repeats} * dataset.folds + experiment_.permutations / permutations_per_batch) *
-        methods_.size();
-    if (results_ > most_results) {
-      throw InputError({experiment_.path.string()},
-                       fmt::format("the experiment asks for over {} fold results", most_results),
-                       "divide it into several configs");
-    }
+    count_results(dataset);
     add_batches(dataset, dataset.no_permutations.empty() ? experiment_.permutations : 0);
     const Folds& folds = first->get();
     Feasibility feasibility(
@@ -88,13 +84,36 @@ class Planner {
     return fold;
   }
 
+  // Before any of them is listed.
+  void count_results(const PlannedDataset& dataset) {
+    const std::size_t batched_permutations = experiment_.permutations / permutations_per_batch;
+    results_ += (std::size_t{dataset.repeats} * dataset.folds + batched_permutations) * methods_.size();
+    if (results_ > most_results) {
+      throw InputError({experiment_.path.string()},
+                       fmt::format("the experiment asks for over {} fold results", most_results),
+                       "divide it into several configs");
+    }
+    const std::size_t batches =
+        dataset.repeats * (dataset.folds / folds_per_batch(dataset)) + batched_permutations;
+    bookkeeping_ += bookkeeping_bytes(batches, methods_.size());
+    budget_.check_results(experiment_.path.string(), results_, bookkeeping_);
+  }
+
   void plan_series(PlannedDataset& dataset, Feasibility& feasibility, std::size_t m) {
     const Prospect prospect = feasibility.of(methods_[m]);
     Series& series = dataset.series[m];
     series.skipped = prospect.obstacle;
     series.tuned_for = prospect.tuned_for;
-    series.memory = prospect.own_memory;
-    if (plan_.reuse) dataset.repeat_memory = std::max(dataset.repeat_memory, prospect.shared_memory);
+    // A result's predictions are held twice while they are packed.
+    const std::size_t predictions = prediction_bytes(static_cast<std::size_t>(dataset.test_rows),
+                                                     plan_.keeps_scores ? dataset.classes.size() : 0);
+    series.memory = prospect.memory.own + 2 * predictions;
+    if (!plan_.reuse) series.memory += prospect.memory.preparing;
+    series.fallback_memory = prospect.memory.fallback;
+    series.width = prospect.memory.width;
+    if (plan_.reuse)
+      dataset.repeat_memory =
+          std::max(dataset.repeat_memory, prospect.memory.kept + prospect.memory.preparing);
     const std::size_t labellings = 1 + (dataset.no_permutations.empty() ? experiment_.permutations : 0);
     plan_.fits += std::size_t{dataset.repeats} * dataset.folds * labellings * prospect.fits;
   }
@@ -104,7 +123,9 @@ class Planner {
   Plan& plan_;
   Hash metrics_hash_;
   std::vector<Hash> method_hashes_;
+  MemoryBudget budget_{experiment_.memory};
   std::size_t results_ = 0;
+  std::size_t bookkeeping_ = 0;
 };
 
 }  // namespace

@@ -41,7 +41,7 @@ WholeFit fit_whole(const Experiment& experiment, const LoadedDataset& dataset, c
   const Prospect prospect = Feasibility(dataset, {rows.size(), rows.size()}, make_training).of(method);
   if (!prospect.obstacle.empty()) refuse_method(spec, dataset, prospect.obstacle);
   MemoryBudget(experiment.memory)
-      .check(experiment.path, spec.name, dataset.spec().name, prospect.own_memory, dataset.loaded().memory);
+      .check(experiment.path, spec.name, dataset.spec().name, prospect.memory.own, dataset.loaded().memory);
 
   const Training training = make_training();
   const ModelPtr model = MethodLearner(method, dataset.inner(), true).fit(training, {}).model;

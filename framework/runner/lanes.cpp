@@ -12,9 +12,6 @@
 namespace cleave::runner {
 namespace {
 
-// Of finished results that the supervisor has not taken: beyond this the lanes pause.
-constexpr std::size_t most_finished_bytes = std::size_t{128} << 20U;
-
 PackedResult compute_isolated(const Task& task, std::uint32_t method) {
   PackedResult result;
   try {
@@ -60,7 +57,7 @@ Results Lanes::take() {
   eventfd_read(alarm_.number(), &rings);
   const std::lock_guard lock(mutex_);
   Results results;
-  for (std::size_t bytes = 0; !finished_.empty() && bytes < most_finished_bytes; finished_.pop_front()) {
+  for (std::size_t bytes = 0; !finished_.empty() && bytes < most_waiting_bytes; finished_.pop_front()) {
     const std::size_t size = finished_.front().result.bytes();
     bytes += size;
     finished_bytes_ -= size;
@@ -70,13 +67,29 @@ Results Lanes::take() {
   return results;
 }
 
+// Idle threads would join in a result's inner fits, for which there may be no room.
+PackedResult Lanes::compute(const OpenJob& open, std::uint32_t method) const {
+  const auto work = [&] { return compute_isolated(*open.task, method); };
+  if (!may_run_short_) return work();
+  const PlannedDataset& dataset = study_.plan().datasets[open.job.dataset];
+  const std::size_t room = room_ - std::min(room_, dataset.repeat_memory);
+  const std::size_t fitting = std::max<std::size_t>(1, room / dataset.series[method].memory);
+  if (fitting >= fits_at_once(open.job, method)) return work();
+  return tbb::task_arena(static_cast<int>(fitting)).execute(work);
+}
+
+std::size_t Lanes::fits_at_once(const Job& job, std::uint32_t method) const {
+  const PlannedDataset& dataset = study_.plan().datasets[job.dataset];
+  return std::min(lanes_.size(), dataset.series[method].width * dataset.batches[job.batch].count);
+}
+
 void Lanes::run(std::size_t index) {
   Lane& lane = lanes_[index];
   for (bool busy = true; busy;) {
     const std::shared_ptr<OpenJob> own = lane.open;  // freed outside the lock
     const Place place{own->job.dataset, own->job.batch, lane.method};
     board_.begin(index, place);
-    PackedResult result = compute_isolated(*own->task, place.method);
+    PackedResult result = compute(*own, place.method);
     board_.end(index);
 
     const std::lock_guard lock(mutex_);
@@ -102,7 +115,7 @@ void Lanes::start_idle_lanes() {
 }
 
 bool Lanes::claim(Lane& lane, const std::shared_ptr<OpenJob>& own) {
-  if (finished_bytes_ > most_finished_bytes) return false;
+  if (finished_bytes_ > most_waiting_bytes) return false;
   if (own && own->started < own->job.methods.size()) return claim_method(lane, own);
   const auto left =
       std::find_if(open_.begin(), open_.end(), [](const auto& open) { return open->lanes == 0; });
@@ -137,7 +150,7 @@ bool Lanes::fits(const Job& job, std::uint32_t method) const {
     const Batch& batch = dataset.batches[counted.batch];
     const std::uint32_t repeat = batch.kind == Batch::Kind::folds ? batch.repeat : batch.first;
     if (repeats.emplace(counted.dataset, batch.kind, repeat).second) bytes += dataset.repeat_memory;
-    bytes += dataset.series[its_method].memory;
+    bytes += dataset.series[its_method].memory * fits_at_once(counted, its_method);
     ++results;
   };
   count(job, method);

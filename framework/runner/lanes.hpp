@@ -43,6 +43,8 @@ class Lanes {
   };
 
   void run(std::size_t index);
+  PackedResult compute(const OpenJob& open, std::uint32_t method) const;
+  std::size_t fits_at_once(const Job& job, std::uint32_t method) const;
 
   // These need the lock.
   void start_idle_lanes();

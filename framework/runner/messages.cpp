@@ -52,7 +52,7 @@ CLEAVE_SEND_FIELDS(MetricTraits, higher_is_better, needs_scores, ranks_rows, two
 CLEAVE_SEND_FIELDS(Batch, kind, repeat, first, count)
 CLEAVE_SEND_FIELDS(PlannedParameter, stage, plugin, name, value, role)
 CLEAVE_SEND_FIELDS(PlannedMethod, name, family, stages, parameters)
-CLEAVE_SEND_FIELDS(Series, key, skipped, memory, tuned_for, fit_key)
+CLEAVE_SEND_FIELDS(Series, key, skipped, memory, tuned_for, fit_key, fallback_memory, width)
 CLEAVE_SEND_FIELDS(PlannedDataset, name, family, grid_point, source, data, splits, origin, rows, features,
                    classes, class_rows, groups, notes, cautions, feature_names, costs, weighted,
                    no_permutations, scheme, evidence, ordered, validation, repeats, folds, train_rows,
@@ -81,7 +81,8 @@ CLEAVE_SEND_FIELDS(Place, dataset, batch, method)
 CLEAVE_SEND_FIELDS(Job, dataset, batch, methods)
 CLEAVE_SEND_FIELDS(Computed, place, result)
 CLEAVE_SEND_FIELDS(Assignment, config_path, config_text, plugin_folders, reuse, threads, machine_sharers)
-CLEAVE_SEND_FIELDS(Ready, plan, metric_libraries, timeout, memory, blas_kernel, libraries, threads)
+CLEAVE_SEND_FIELDS(Resident, now, peak)
+CLEAVE_SEND_FIELDS(Ready, plan, metric_libraries, timeout, memory, blas_kernel, libraries, threads, resident)
 CLEAVE_SEND_FIELDS(Greeting, digest, threads, host, blas_kernel, options)
 CLEAVE_SEND_FIELDS(Refusal, message)
 

@@ -45,6 +45,12 @@ struct Assignment {
   std::size_t machine_sharers = 1;  // the ranks on this machine, which divide its memory
 };
 
+// A process's bytes in memory.
+struct Resident {
+  std::size_t now = 0;
+  std::size_t peak = 0;
+};
+
 // A worker has loaded the data.
 struct Ready {
   Plan plan;
@@ -54,6 +60,7 @@ struct Ready {
   std::string blas_kernel;
   std::string libraries;
   Threads threads;
+  Resident resident;
 };
 
 // A rank's first message to rank 0.

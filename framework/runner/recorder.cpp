@@ -1,5 +1,7 @@
 #include "runner/recorder.hpp"
 
+#include "runner/budget.hpp"
+
 #include <fcntl.h>
 
 #include <cstdio>
@@ -10,7 +12,6 @@ namespace {
 // A short run then takes a single transaction, and a longer one is soon there for readers.
 constexpr std::chrono::milliseconds first_commit_delay{200};
 constexpr std::chrono::milliseconds commit_interval{800};
-constexpr std::size_t most_pending_bytes = std::size_t{128} << 20U;
 
 double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
@@ -70,7 +71,7 @@ void Recorder::remeasure(const Remeasuring& remeasuring) {
 }
 
 void Recorder::commit_if_due() {
-  const bool due = Clock::now() >= next_commit_ || writer_.pending_bytes() > most_pending_bytes;
+  const bool due = Clock::now() >= next_commit_ || writer_.pending_bytes() > most_waiting_bytes;
   if (has_news_ && due && !is_complete()) commit();
 }
 

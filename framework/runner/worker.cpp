@@ -3,6 +3,7 @@
 #include "runner/budget.hpp"
 #include "runner/channel.hpp"
 #include "runner/lanes.hpp"
+#include "runner/peak.hpp"
 #include "store/writer.hpp"
 
 #include <cleave/mapped_files.hpp>
@@ -68,7 +69,8 @@ Ready ready_message(const Study& study, const Threads& threads) {
               blas_kernel(),
               fmt::format("Armadillo {}.{}.{}, SQLite {}, {}", ARMA_VERSION_MAJOR, ARMA_VERSION_MINOR,
                           ARMA_VERSION_PATCH, sqlite_version(), blas_version()),
-              threads};
+              threads,
+              resident_memory()};
   for (const Component& metric : experiment.metrics) {
     ready.metric_libraries.push_back(metric.plugin->library->path.string());
   }

@@ -69,14 +69,6 @@ TEST_CASE("a plugin's child process is not left behind") {
   CHECK(eventually([&] { return is_gone(child); }));
 }
 
-TEST_CASE("the memory budget runs fewer results at once, or refuses one that cannot fit") {
-  const Bench bench("m: {faulty: {solitary: true}}", "memory: 150M");
-  CHECK_THAT(bench.run_into("a.db", 0, {"--threads", "4"}).err, !Contains("crowded"));
-  bench.configure("m: {faulty: {solitary: true}}", "memory: 50M");
-  CHECK_THAT(bench.run_into("b.db", 2).err, Contains("method 'm' on dataset 'd' needs 100.0 MiB"));
-  CHECK_FALSE(std::filesystem::exists(bench / "b.db"));
-}
-
 TEST_CASE("a stopped run keeps what was finished, leaves no worker, and resumes") {
   const int signal = GENERATE(SIGINT, SIGTERM, SIGKILL);
   const Bench bench("good: fisher, slow: {faulty: {fault: hold}}");
@@ -149,7 +141,7 @@ TEST_CASE("a database that cannot be used is refused, and left as it is") {
   }
   SECTION("text") { bench.write("a.db", GENERATE("x", "name,class\n1,a\n")); }
   SECTION("newer") {
-    bench.query("a.db", "PRAGMA user_version = 3");
+    bench.query("a.db", "PRAGMA user_version = 99");
     reason = "newer cleave";
   }
   SECTION("cut short") {

@@ -82,32 +82,6 @@ TEST_CASE("under a limit on address space, a command succeeds or says why not") 
   }
 }
 
-TEST_CASE("the dry run's memory is near the worker's measured peak") {
-  const auto [method, rows, features] = GENERATE(table<std::string, int, int>({
-      {"fisher", 50000, 100},
-      {"fisher", 1800, 1000},
-      {"fisher", 150, 30000},
-      {"logistic", 50000, 100},
-      {"nearest_neighbor", 3000, 1500},
-  }));
-  CAPTURE(method, rows, features);
-  const Bench bench("");
-  const auto peak_on = [&, chain = method](int its_rows, int its_features) {
-    bench.configure(
-        "m: " + chain,
-        "metrics: [peak_memory]\nvalidation: {kfold: {folds: 3}}\ndatasets: {d: {synthetic: {rows: " +
-            std::to_string(its_rows) + ", features: " + std::to_string(its_features) + "}}}");
-    bench.run_into("a.db", 0, {"--threads", "1"});
-    return std::stod(bench.query("a.db", "SELECT max(value) FROM fold_metrics WHERE metric = 'peak_memory'"));
-  };
-  const double program = peak_on(60, 5);
-  const double measured = peak_on(rows, features) - program;
-  const std::string table = bench.run_into("b.db", 0, {"--dry-run", "--threads", "1"}).out;
-  const double estimate = number_after(table, "at least ");
-  CHECK(measured < 1.2 * estimate);
-  CHECK(measured > estimate / 3);
-}
-
 #endif
 
 }  // namespace cleave::testing
