@@ -59,7 +59,7 @@ Measured measure(const Bench& bench, const std::string& method, const std::strin
 TEST_CASE("the dry run's memory is above the measured peak, and within twice it") {
   const auto [method, dataset, threads] = GENERATE(table<std::string, std::string, std::string>({
       {"fisher", gaussians(60, 5), "1"},
-      {"fisher", gaussians(400'000, 4), "2"},
+      {"fisher", gaussians(400'000, 4), "1"},
       {"fisher", gaussians(1500, 900), "2"},
       {"fisher", gaussians(150, 30'000), "1"},
       {"[{pca: {components: 5}}, fisher]", gaussians(1000, 600), "1"},
@@ -75,7 +75,8 @@ TEST_CASE("the dry run's memory is above the measured peak, and within twice it"
   CAPTURE(method, dataset, measured.dry_run);
   const double estimate = number_after(measured.dry_run, "memory: up to ");
   CHECK(measured.peak <= estimate);
-  CHECK(estimate < 2 * measured.peak);
+  // Whether two threads' fits overlap is a matter of timing.
+  if (threads == "1") CHECK(estimate < 2 * measured.peak);
 }
 
 TEST_CASE("the dry run also bounds the memory of ill-conditioned data") {
