@@ -58,7 +58,12 @@ void NeighborPostings::search_cells(SparseRows::Row query, std::vector<double>& 
     if (16 * holders_[feature].size() <= bounds.size())
       std::ranges::for_each(holders_[feature].columns, consider);
   }
-  for (std::size_t row = 0; row < bounds.size(); ++row) consider(row);
+  const auto next_from = [&](std::size_t row) {
+    const auto is_beyond = [most = limit](double bound) { return bound > most; };
+    return static_cast<std::size_t>(
+        std::find_if_not(bounds.data() + row, bounds.data() + bounds.size(), is_beyond) - bounds.data());
+  };
+  for (std::size_t row = next_from(0); row < bounds.size(); row = next_from(row + 1)) consider(row);
 }
 
 void NeighborPostings::search(const double* queries, std::span<Neighbors> found) const {

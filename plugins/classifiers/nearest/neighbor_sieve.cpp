@@ -67,8 +67,9 @@ NeighborSieve::NeighborSieve(arma::mat training_rows, Voters all)
   arma::vec lengths(std::min<std::size_t>(order.n_elem, 128));
   for (std::size_t i = 0; i < lengths.n_elem; ++i)
     lengths[i] = squared_distance(rows().colptr(order[i]), centre_.memptr(), features());
-  std::sort(lengths.begin(), lengths.end());
-  const double usual = lengths[(lengths.n_elem - 1) * 31 / 32];
+  double* const rank = lengths.begin() + (lengths.n_elem - 1) * 31 / 32;
+  std::nth_element(lengths.begin(), rank, lengths.end());
+  const double usual = *rank;
   if (std::isnormal(usual)) scale_ = ball_radius / (1.5 * std::sqrt(usual));
 
   panels_.zeros((pairs() + 1) * panel_points, (order.n_elem + panel_points - 1) / panel_points);
@@ -100,14 +101,14 @@ void NeighborSieve::sift(const Query& query, std::span<const std::int32_t> sums,
   std::int32_t done = INT32_MIN;
   for (std::int32_t most = first_point == 0 ? grid::limit_for(sums, query.found.places() + 2) : limit;
        done < limit; done = std::exchange(most, limit)) {
-    const std::size_t count = grid::places_within(sums, std::min(most, limit), places.data());
-    for (const std::uint32_t place : std::span(places).first(count)) {
+    const std::span within(places.data(), grid::places_within(sums, std::min(most, limit), places.data()));
+    for (const std::uint32_t place : within) {
       if (sums[place] <= done || sums[place] > limit) continue;
       const std::uint32_t voter = voter_of_point_[first_point + place];
       const double distance = squared_distance(query.row, rows().colptr(voter), features());
-      if (!(distance <= query.found.radius())) continue;
-      query.found.offer(distance, voters(), voter);
-      limit = limit_of(query);
+      const double radius = query.found.radius();
+      if (distance <= radius) query.found.offer(distance, voters(), voter);
+      if (query.found.radius() < radius) limit = limit_of(query);
     }
   }
 }

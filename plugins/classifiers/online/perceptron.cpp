@@ -46,7 +46,7 @@ struct CorrectionSettings {
   bool may_average() const { return keep == Keep::automatic || keep == Keep::average; }
 
   // Of the weights: those being corrected, and the model's as columns and in its own form.
-  std::size_t copies() const { return keep == Keep::last ? 3 : 5; }
+  std::size_t copies() const { return keep == Keep::last ? 4 : 6; }
 
   bool batch;
   double rate;

@@ -86,7 +86,9 @@ class Rbf : public Wrapper {
   }
 
   std::size_t memory(const Shape& shape) const override {
-    return kmeans_bytes(shape.rows, shape.features, centre_count(shape.rows));
+    const std::size_t count = centre_count(shape.rows);
+    const std::size_t basis = 2 * (count + Points::panel_size) * shape.features * sizeof(double);
+    return kmeans_bytes(shape.rows, shape.features, count) + basis;
   }
 
   ModelPtr fit(const Sample& sample, const Classifier& rest) const override {
