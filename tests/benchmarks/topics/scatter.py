@@ -28,7 +28,7 @@ def wide_with_outlier() -> Labelled:
 def many_text_values() -> Labelled:
     """Ten numbers, and a text column of 3,000 values as cleave encodes it."""
     rows, labels = gaussians(12_000, 10, 2, 0.3)
-    values = np.random.default_rng(0).permutation(12_000) % 3_000
+    values = np.random.default_rng(1).permutation(12_000) % 3_000
     return np.hstack([rows, np.eye(3_000)[values]]), labels
 
 
