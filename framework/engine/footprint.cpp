@@ -23,27 +23,41 @@ bool is_wide(const Shape& shape) { return shape.features > shape.rows; }
 struct StageView {
   Shape shape;
   bool uses_scatter = false;  // or for wide rows, their inner products
+  bool uses_class_scatters = false;
 };
 
-// A plugin does not say what it asks its Sample for, but its memory shows whether it leaves room for
-// scatters.
+// A plugin does not say what it asks its Sample for, but its memory shows which scatters it leaves room for.
 template <class Stage>
-StageView view_of(const Stage& stage, const Shape& shape) {
+StageView view_of(const Stage& stage, const Shape& shape, bool is_reweighted) {
   Shape halved = shape;
   std::size_t& side = is_wide(shape) ? halved.rows : halved.features;
+  if (side > max_matrix_side) return {shape};
   side -= side / 2;
-  return {shape, stage.memory(shape) >= stage.memory(halved) + scatter_bytes(shape) - scatter_bytes(halved)};
+  const std::size_t bytes = stage.memory(shape);
+  if (bytes < stage.memory(halved) + scatter_bytes(shape) - scatter_bytes(halved)) return {shape};
+  Shape with_more_classes = shape;
+  ++with_more_classes.classes;
+  return {shape, true, is_reweighted || stage.memory(with_more_classes) >= bytes + scatter_bytes(shape)};
+}
+
+// Weights by class are applied to each class's scatter.
+bool adds_weights(const Wrapper& wrapper, Shape shape) {
+  shape.weighted = false;
+  return wrapper.check(shape).weighted;
 }
 
 std::vector<StageView> stage_views(const BuiltChain& chain, const Shape& first) {
   const std::size_t wrappers = chain.plugins().size() - (chain.last().two_classes_only() ? 2 : 1);
   std::vector<StageView> views;
   Shape shape = first;
+  bool is_reweighted = false;
   for (std::size_t stage = 0; stage < wrappers; ++stage) {
-    views.push_back(view_of(chain.wrapper(stage), shape));
-    shape = chain.wrapper(stage).check(shape);
+    const Wrapper& wrapper = chain.wrapper(stage);
+    views.push_back(view_of(wrapper, shape, is_reweighted));
+    is_reweighted = is_reweighted || adds_weights(wrapper, shape);
+    shape = wrapper.check(shape);
   }
-  views.push_back(view_of(chain.last(), chain.check(first).last));
+  views.push_back(view_of(chain.last(), chain.check(first).last, is_reweighted));
   return views;
 }
 
@@ -72,7 +86,10 @@ std::size_t kept_bytes(const StageView& stage, std::size_t parts, std::size_t ta
   }
   if (shape.nonzeros > 0 || shape.features == 0) return 0;
   const std::size_t keepers = policy.shared_bytes(shape, parts) / scatter_bytes(shape);
-  return keepers * (summary_bytes(shape) + (stage.uses_scatter ? scatter_bytes(shape) : 0));
+  std::size_t scatters = stage.uses_scatter ? keepers : 0;
+  if (stage.uses_class_scatters && policy.keeps_class_scatter(table_rows / parts, shape.features))
+    scatters += std::min(keepers * shape.classes, policy.kept_scatter_room * table_rows / shape.features);
+  return keepers * summary_bytes(shape) + scatters * scatter_bytes(shape);
 }
 
 // The blocks of dense rows that those products are made from.

@@ -10,8 +10,9 @@ using Catch::Contains;
 // AddressSanitizer holds on to what is freed.
 #ifndef __SANITIZE_ADDRESS__
 
-std::string gaussians(int rows, int features) {
-  return "{synthetic: {rows: " + std::to_string(rows) + ", features: " + std::to_string(features) + "}}";
+std::string gaussians(int rows, int features, int classes = 2) {
+  return "{synthetic: {rows: " + std::to_string(rows) + ", features: " + std::to_string(features) +
+         ", classes: " + std::to_string(classes) + "}}";
 }
 
 std::string sparse_words(const Bench& bench) {
@@ -65,7 +66,9 @@ TEST_CASE("the dry run's memory is above the measured peak, and within twice it"
       {"[{pca: {components: 5}}, fisher]", gaussians(1000, 600), "1"},
       {"[calibrate, nearest_mean]", gaussians(300'000, 4), "1"},
       {"{logistic: {c: 0.01}}", gaussians(30'000, 100), "1"},
+      {"[class_weights, fisher]", gaussians(6000, 500, 12), "1"},
       {"nearest_neighbor", gaussians(2000, 1500), "1"},
+      {"majority", "sparse", "1"},
       {"[tfidf, naive_bayes]", "sparse", "1"},
       {"[{select: {count: 50}}, fisher]", "sparse", "2"},
   }));
