@@ -47,9 +47,11 @@ struct Repeats {
   std::vector<RowId> copied;
   std::vector<RowId> distinct;
 
-  explicit Repeats(std::span<const RowId> originals) {
+  // Only the rows that `among` marks, if it is not empty.
+  explicit Repeats(std::span<const RowId> originals, const std::vector<bool>& among = {}) {
     std::vector<bool> has_copy(originals.size());
     for (RowId row = 0; row < originals.size(); ++row) {
+      if (!among.empty() && !among[row]) continue;
       if (originals[row] == row) distinct.push_back(row);
       if (originals[row] != row) has_copy[originals[row]] = true;
     }
@@ -61,12 +63,26 @@ struct Repeats {
   bool are_natural(const Table& table, const Encoding& encoding) const {
     // A few kinds of row made of flags and codes are coarse too, though their columns may change together.
     constexpr std::size_t few_kinds = 10;
-    const bool are_few_kinds =
-        distinct.size() < few_kinds && table.word_features.empty() && table.values.scan().small_integers;
+    const bool are_few_kinds = distinct.size() < few_kinds && table.values.scan().small_integers;
     return distinct.size() == 1 || are_few_kinds ||
            mostly_have_near_twins(table.values, encoding, copied, distinct);
   }
 };
+
+// Rows whose free text is empty are judged apart. They may be many, and one group of them would fill a fold.
+void part_wordless_rows(const Table& table, const Encoding& encoding, std::vector<RowId>& originals) {
+  std::vector<bool> is_word(table.values.columns());
+  for (const std::uint32_t j : table.word_features) is_word[j] = true;
+  std::vector<bool> wordless(table.rows());
+  for (RowId row = 0; row < table.rows(); ++row)
+    wordless[row] = std::ranges::none_of((*table.values.sparse())[row].columns,
+                                         [&](std::uint32_t j) { return is_word[j]; });
+  const Repeats repeats({originals.data(), table.rows() - table.test_rows}, wordless);
+  if (repeats.copied.empty() || !repeats.are_natural(table, encoding)) return;
+  for (RowId row = 0; row < table.rows(); ++row) {
+    if (wordless[row]) originals[row] = row;
+  }
+}
 
 std::size_t count_copied_test_rows(const Table& table, std::span<const RowId> originals) {
   const std::size_t training = table.rows() - table.test_rows;
@@ -163,7 +179,8 @@ void keep_copies_together(const std::string& file, const Encoding& encoding, Col
                           Table& table) {
   const bool forced = rule == ColumnRules::Duplicates::together;
   if (rule == ColumnRules::Duplicates::independent || (!forced && !may_have_copies(table))) return;
-  const std::vector<RowId> originals = first_equal(row_hashes(table.values, first_rows(table.rows())));
+  std::vector<RowId> originals = first_equal(row_hashes(table.values, first_rows(table.rows())));
+  if (!forced && !table.word_features.empty()) part_wordless_rows(table, encoding, originals);
 
   // A test file has no say in how the training rows are split.
   const std::size_t training = table.rows() - table.test_rows;

@@ -68,6 +68,17 @@ TEST_CASE_METHOD(Reading, "Repeated texts stay together, however short they are"
   CHECK(table.groups.levels.size() == 30);
 }
 
+TEST_CASE_METHOD(Reading, "Empty texts are no copies, and hide none") {
+  const bool has_flag = GENERATE(false, true);
+  const Table table = csv(lines_of("t,flag,class", 200,
+                                   [](int i) {
+                                     return i < 60 ? fmt::format("word{},p,{}", i % 30, i % 2)
+                                                   : fmt::format(",{},{}", i % 3 == 0 ? "p" : "q", i % 2);
+                                   }),
+                          {"text=[t]", has_flag ? "keep=[flag]" : "drop=[flag]"});
+  CHECK(table.groups.levels.size() == 30 + 140);
+}
+
 TEST_CASE_METHOD(Reading, "A column of sentences points to `text`") {
   const int different = GENERATE(40, 30);
   const std::string file = lines_of("t,x,class", 40, [=](int i) {
