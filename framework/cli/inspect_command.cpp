@@ -22,7 +22,7 @@ struct InspectionTotals {
 InspectionTotals inspection_totals(const Inspection& inspection) {
   InspectionTotals totals{.class_rows = std::vector<std::int64_t>(inspection.table.classes.size())};
   for (const ColumnSummary& column : inspection.columns) {
-    totals.columns_in_use += column.features > 0 ? 1 : 0;
+    totals.columns_in_use += column.features > 0 ? column.last + 1 - column.first : 0;
     totals.missing += column.missing;
   }
   for (const ClassId label : inspection.table.labels) ++totals.class_rows[static_cast<std::size_t>(label)];
@@ -83,6 +83,10 @@ Value inspection_json(const Inspection& inspection, const std::string& format) {
                     {"notes", list_value(table.notes)}};
 }
 
+std::string numbers_from(std::size_t first, std::size_t last) {
+  return first == last ? std::to_string(first) : fmt::format("{}-{}", first, last);
+}
+
 // For people, a long run of columns of numbers takes one line. A missing cell ends a run, if there is room.
 TextTable inspected_columns(const std::vector<ColumnSummary>& columns, bool abridge) {
   constexpr std::size_t longest_run = 20;
@@ -97,7 +101,7 @@ TextTable inspected_columns(const std::vector<ColumnSummary>& columns, bool abri
     std::size_t missing = 0;
     for (; abridge && is_plain(end); ++end) missing += columns[end].missing;
     if (end - j > longest_run) {
-      table.rows.push_back({fmt::format("{}-{}", j + 1, end),
+      table.rows.push_back({numbers_from(columns[j].first, columns[end - 1].last),
                             columns[j].name + " to " + columns[end - 1].name, columns[j].role,
                             static_cast<std::int64_t>(end - j), static_cast<std::int64_t>(missing), ""});
       j = end;
@@ -107,8 +111,9 @@ TextTable inspected_columns(const std::vector<ColumnSummary>& columns, bool abri
     const auto count = [&](std::size_t number) {
       return column.features > 0 ? Cell(static_cast<std::int64_t>(number)) : Cell();
     };
-    table.rows.push_back({std::to_string(j), column.name, column.role, count(column.features),
-                          count(column.missing), abridge ? shortened(column.detail, 64) : column.detail});
+    table.rows.push_back({numbers_from(column.first, column.last), column.name, column.role,
+                          count(column.features), count(column.missing),
+                          abridge ? shortened(column.detail, 64) : column.detail});
   }
   return table;
 }

@@ -47,14 +47,22 @@ std::vector<ColumnSummary> summarise_columns(const Loaded& loaded) {
     if (use.has_missing_value) marks_missing.back() = true;
   }
   const std::vector<std::size_t> gaps = count_gaps(loaded.table.values, marks_missing);
+  const Encoding& encoding = loaded.encoding;
+  const auto joins_run = [&](std::size_t j) {
+    constexpr std::size_t most_listed = 100'000;
+    return encoding.uses.size() > most_listed && j < encoding.uses.size() &&
+           encoding.uses[j].role == Role::number;
+  };
   std::vector<ColumnSummary> columns;
-  columns.reserve(loaded.encoding.uses.size());
-  std::size_t end = 0;
-  for (const ColumnUse& use : loaded.encoding.uses) {
+  for (std::size_t j = 0, end = 0; j < encoding.uses.size(); ++j) {
+    const ColumnUse& use = encoding.uses[j];
     end += use.features();
-    columns.push_back({loaded.encoding.name(columns.size()), role_name(use.role), use.features(),
-                       use.gives_features() ? gaps[end - 1] : 0,
-                       use.values.empty() ? use.reason : some_of(use.values)});
+    ColumnSummary& column = columns.emplace_back(ColumnSummary{
+        encoding.name(j), role_name(use.role), use.features(), use.gives_features() ? gaps[end - 1] : 0,
+        use.values.empty() ? use.reason : some_of(use.values), j + 1});
+    for (; joins_run(j) && joins_run(j + 1); ++j, ++column.features) column.missing += gaps[end++];
+    column.last = j + 1;
+    if (column.last > column.first) column.name += " to " + encoding.name(j);
   }
   return columns;
 }

@@ -9,12 +9,15 @@
 
 namespace cleave {
 
+// One column or, in a very wide table, a run of columns of numbers.
 struct ColumnSummary {
   std::string name;
   std::string role;          // number, text, words, date, label, group, fold, time, weight, per or "left out"
   std::size_t features = 0;  // that it gives
   std::size_t missing = 0;   // cells, if it gives features
   std::string detail{};      // its values, or why it is left out
+  std::size_t first = 0;     // from 1
+  std::size_t last = 0;
 };
 
 // How a dataset is read.

@@ -101,6 +101,9 @@ TEST_CASE_METHOD(Reading, "A table that could never be dense is read, inspected 
   CHECK(inspection.table.values.columns() == 299'999);
   CHECK(inspection.table.values.sparse()->nonzeros() == 39'998);
   CHECK(inspection.duplicate_rows == 5000);
+  REQUIRE(inspection.columns.size() == 2);
+  CHECK(inspection.columns.back().name == "x2 to x300000");
+  CHECK(inspection.columns.back().features == 299'999);
   const Table fresh = load_like(inspection.table, "new.svm", "1:9 5:3\n");
   CHECK(fresh.values.sparse()->cells().columns == std::vector<std::uint32_t>{3});
 }
