@@ -1,55 +1,27 @@
 #include "tabular/column.hpp"
 
+#include <cleave/columns.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 namespace cleave::tabular {
-namespace {
-
-double cell_in(SparseRows::Row row, std::size_t column) {
-  const auto at =
-      static_cast<std::size_t>(std::ranges::lower_bound(row.columns, column) - row.columns.begin());
-  return at < row.size() && row.columns[at] == column ? row.values[at] : 0;
-}
-
-}  // namespace
 
 void Column::for_each_run(const std::function<void(std::size_t, std::span<const double>)>& visit) const {
   constexpr std::size_t run = 4096;
-  constexpr std::array<RowId, 1> only_row{0};
   std::vector<double> cells;
-  if (const SparseRows* listed = table->cells.sparse()) {
-    for (std::size_t first = 0; first < listed->rows(); first += run) {
-      cells.resize(std::min(run, listed->rows() - first));
-      for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = cell_in((*listed)[first + i], index);
-      visit(first, cells);
-    }
-    return;
-  }
-  std::size_t row = 0;
-  for (const Matrix::Part& part : table->cells.parts()) {
-    for (std::size_t first = 0; first < part.rows; first += run, row += cells.size()) {
-      cells.resize(std::min(run, part.rows - first));
-      // Seen as one row of the transposed matrix, the run is converted in one call.
-      Matrix::Part transposed = part;
-      transposed.data += first * part.row_stride + index * part.column_stride;
-      transposed.rows = 1;
-      transposed.column_stride = part.row_stride;
-      Matrix(cells.size(), std::vector{transposed}).gather(only_row, cells.data());
-      visit(row, cells);
-    }
+  for (std::size_t first = 0; first < table->rows(); first += run) {
+    cells.resize(std::min(run, table->rows() - first));
+    copy_column(table->cells, index, first, cells);
+    visit(first, cells);
   }
 }
 
 std::vector<double> Column::cells() const {
-  std::vector<double> all;
-  all.reserve(table->rows());
-  for_each_run([&](std::size_t /*first*/, std::span<const double> run) {
-    all.insert(all.end(), run.begin(), run.end());
-  });
+  std::vector<double> all(table->rows());
+  copy_column(table->cells, index, 0, all);
   return all;
 }
 

@@ -2,8 +2,6 @@
 
 #include <cleave/sparse_cells.hpp>
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <numeric>
@@ -72,7 +70,7 @@ std::size_t ColumnUse::features() const {
 
 std::string Encoding::name(std::size_t column) const {
   const bool has_name = !precedent.names.empty() && !precedent.names[column].empty();
-  return has_name ? precedent.names[column] : fmt::format("x{}", column + 1);
+  return has_name ? precedent.names[column] : 'x' + std::to_string(column + 1);
 }
 
 std::optional<std::size_t> Encoding::find(Role role) const {

@@ -6,12 +6,12 @@
 
 #include "arrays.hpp"
 
+#include <cleave/columns.hpp>
 #include <cleave/parallel.hpp>
 #include <cleave/sparse_cells.hpp>
 #include <cleave/unpack.hpp>
 
 #include <algorithm>
-#include <array>
 #include <functional>
 #include <numeric>
 
@@ -85,13 +85,8 @@ class SavedMatrix {
     std::vector<Number> numbers(array.rows());
     constexpr std::size_t run = std::size_t{1} << 15U;
     parallel_for((numbers.size() + run - 1) / run, [&](std::size_t i) {
-      // Seen as one row, a run is converted in one call.
-      Matrix::Part row = array.cells.parts().front();
-      row.column_stride = byte_size(row.type);
-      row.data += i * run * row.column_stride;
-      row.rows = 1;
       std::vector<double> cells(std::min(run, numbers.size() - i * run));
-      Matrix(cells.size(), std::vector{row}).gather(std::array<RowId, 1>{0}, cells.data());
+      copy_column(array.cells, 0, i * run, cells);
       std::transform(cells.begin(), cells.end(), &numbers[i * run], convert);
     });
     return numbers;

@@ -3,13 +3,13 @@
 #include "plain_file.hpp"
 
 #include <cleave/cells.hpp>
+#include <cleave/columns.hpp>
 #include <cleave/sparse_cells.hpp>
 #include <cleave/unicode.hpp>
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
 #include <map>
@@ -28,10 +28,10 @@ NumberType number_type(const std::string& title, matio_types type) {
 }
 
 std::vector<double> as_doubles(const void* data, NumberType type, std::size_t count) {
-  const Matrix::Part part{
-      nullptr, static_cast<const std::byte*>(data), type, 1, count * byte_size(type), byte_size(type)};
+  const Matrix::Part part{nullptr,        static_cast<const std::byte*>(data), type, count, byte_size(type),
+                          byte_size(type)};
   std::vector<double> numbers(count);
-  if (count > 0) Matrix(count, std::vector{part}).gather(std::array<RowId, 1>{0}, numbers.data());
+  copy_column(Matrix(1, std::vector{part}), 0, 0, numbers);
   return numbers;
 }
 
