@@ -3,6 +3,7 @@
 #include "engine/evaluation.hpp"
 #include "engine/memory_budget.hpp"
 
+#include <cleave/errors.hpp>
 #include <cleave/routes.hpp>
 #include <cleave/sparse_algebra.hpp>
 
@@ -26,6 +27,16 @@ struct StageView {
   bool uses_class_scatters = false;
 };
 
+// The shape is made up, so the stage's parameters may not suit it.
+template <class Stage>
+std::size_t memory_if_feasible(const Stage& stage, const Shape& shape) {
+  try {
+    return stage.memory(shape);
+  } catch (const Infeasible&) {
+    return 0;
+  }
+}
+
 // A plugin does not say what it asks its Sample for, but its memory shows which scatters it leaves room for.
 template <class Stage>
 StageView view_of(const Stage& stage, const Shape& shape, bool is_reweighted) {
@@ -34,10 +45,12 @@ StageView view_of(const Stage& stage, const Shape& shape, bool is_reweighted) {
   if (side > max_matrix_side) return {shape};
   side -= side / 2;
   const std::size_t bytes = stage.memory(shape);
-  if (bytes < stage.memory(halved) + scatter_bytes(shape) - scatter_bytes(halved)) return {shape};
+  if (bytes < memory_if_feasible(stage, halved) + scatter_bytes(shape) - scatter_bytes(halved))
+    return {shape};
   Shape with_more_classes = shape;
   ++with_more_classes.classes;
-  return {shape, true, is_reweighted || stage.memory(with_more_classes) >= bytes + scatter_bytes(shape)};
+  return {shape, true,
+          is_reweighted || memory_if_feasible(stage, with_more_classes) >= bytes + scatter_bytes(shape)};
 }
 
 // Weights by class are applied to each class's scatter.
