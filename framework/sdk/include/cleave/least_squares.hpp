@@ -21,6 +21,7 @@ class LeastSquares {
   arma::mat solve(const arma::mat& right) const;
   std::size_t rank() const { return rank_; }
   // The factor of S_t + ridge I, with constant features set apart; nothing if moments cannot give one.
+  static std::optional<Cholesky> factor_of(const Sample& sample, double ridge);
   const std::optional<Cholesky>& factor() const { return factor_; }
 
   // Whether S_t had lost a direction that the rows still hold, so that the factor came from them.

@@ -3,25 +3,33 @@
 #include <cleave/least_squares.hpp>
 
 namespace cleave {
+namespace {
 
-LeastSquares::LeastSquares(const Sample& sample, double ridge) {
-  const auto regularised = [&] {
-    // Asked for first, the scatter brings the other moments along in the same pass.
-    arma::mat matrix = sample.total_scatter();
-    matrix.diag() += ridge;
-    return matrix;
-  };
-  arma::mat matrix = regularised();
-  constant_ = arma::find(sample.total_squares() == 0);
-  varying_ = arma::find(sample.total_squares() != 0);
-  for (const arma::uword j : constant_) {
+arma::mat scatter_with_ridge(const Sample& sample, double ridge) {
+  arma::mat matrix = sample.total_scatter();
+  matrix.diag() += ridge;
+  return matrix;
+}
+
+}  // namespace
+
+std::optional<Cholesky> LeastSquares::factor_of(const Sample& sample, double ridge) {
+  // Asked for first, the scatter brings the other moments along in the same pass.
+  arma::mat matrix = scatter_with_ridge(sample, ridge);
+  for (const arma::uword j : arma::uvec(arma::find(sample.total_squares() == 0))) {
     matrix.col(j).zeros();
     matrix.row(j).zeros();
     matrix.at(j, j) = 1;
   }
   const arma::vec diagonal = matrix.diag();
-  factor_ = detail::resolved_factor(std::move(matrix), diagonal);
-  if (!factor_) factor_singular(sample, regularised()(varying_, varying_), ridge);
+  return detail::resolved_factor(std::move(matrix), diagonal);
+}
+
+LeastSquares::LeastSquares(const Sample& sample, double ridge)
+    : factor_(factor_of(sample, ridge)),
+      constant_(arma::find(sample.total_squares() == 0)),
+      varying_(arma::find(sample.total_squares() != 0)) {
+  if (!factor_) factor_singular(sample, scatter_with_ridge(sample, ridge)(varying_, varying_), ridge);
   rank_ = factor_ ? varying_.n_elem : lower_.n_cols;
 }
 

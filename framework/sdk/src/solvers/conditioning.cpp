@@ -1,5 +1,7 @@
 #include "solvers/conditioning.hpp"
 
+#include "numerics/conditioning.hpp"
+
 #include <cleave/least_squares.hpp>
 #include <cleave/parallel.hpp>
 #include <cleave/scaling.hpp>
@@ -11,16 +13,10 @@
 namespace cleave::solvers {
 namespace {
 
-// A feature with a smaller share of its variance to itself leaves a Newton step too few digits.
-constexpr double least_own_share = 1e-9;
-
 bool products_keep_digits(const Sample& sample, double ridge) {
-  const arma::vec squares = sample.total_squares();
-  if (ridge >= least_own_share * squares.max() || sample.features() > max_matrix_side) return true;
-  arma::mat matrix = sample.total_scatter();
-  matrix.diag() += ridge + (1 - arma::sign(squares));
-  constexpr double cholesky_own_share = 1e-11;
-  return Cholesky::of(std::move(matrix), least_own_share / cholesky_own_share * squares).has_value();
+  // Such a ridge alone resolves every feature, and no scatter is needed to see that.
+  if (ridge >= detail::least_resolved_share * sample.total_squares().max()) return true;
+  return sample.features() > max_matrix_side || LeastSquares::factor_of(sample, ridge).has_value();
 }
 
 CLEAVE_VECTORIZED void tally_slivers(const double* __restrict row, const double* __restrict middles,
@@ -75,7 +71,8 @@ std::optional<Affine> scaling_of_the_bulk(const PaddedRows& rows, const Affine& 
   for (std::size_t i = 0; i < rows.size(); ++i)
     tally_slivers(rows[i], middles.memptr(), features, counts.memptr(), reaches.memptr());
 
-  const arma::uvec squeezed = arma::find(2 * counts > static_cast<double>(rows.size()) && reaches > rounding_sliver);
+  const arma::uvec squeezed =
+      arma::find(2 * counts > static_cast<double>(rows.size()) && reaches > rounding_sliver);
   if (squeezed.is_empty()) return std::nullopt;
   arma::vec scale = scaling.weights();
   arma::vec centre = scaling.centre();
