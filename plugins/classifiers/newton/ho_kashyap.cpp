@@ -77,7 +77,7 @@ HoKashyap::HoKashyap(Parameters& parameters)
                             "A positive error counts as 0 below this share of the most negative one")) {}
 
 std::size_t HoKashyap::memory(const Shape& shape) const {
-  return solvers::Design::memory_of_any_axes(shape, 1);
+  return solvers::Design::memory_of_any_axes(in_full(shape), 1);
 }
 
 ModelPtr HoKashyap::fit_class(const solvers::Design& design, ClassId second) const {

@@ -46,7 +46,7 @@ class MinErrors : public SeparabilityTest {
  public:
   explicit MinErrors(Parameters& parameters) : stopping_(solvers::declare_stopping(parameters)) {}
 
-  std::size_t memory(const Shape& shape) const override { return solvers::Newton::memory(shape, 1); }
+  std::size_t memory(const Shape& shape) const override { return solvers::Newton::memory(in_full(shape), 1); }
 
  private:
   ModelPtr fit_class(const solvers::Design& design, ClassId second) const override {

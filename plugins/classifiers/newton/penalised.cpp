@@ -16,7 +16,8 @@ constexpr std::array<ClassId, 1> second_class{1};
 }  // namespace
 
 Penalised::Penalised(Parameters& parameters)
-    : setting_{parameters.number("c", 1, positive, "The weight of the loss against the penalty; smaller is smoother"),
+    : setting_{parameters.number("c", 1, positive,
+                                 "The weight of the loss against the penalty; smaller is smoother"),
                solvers::declare_l1_ratio(parameters), solvers::declare_stopping(parameters)} {
   parameters.offer_candidates("c", solvers::most_penalties);
 }
@@ -39,9 +40,16 @@ std::vector<ModelPtr> Penalised::fit_against_rest(const Sample& sample) const {
 
 std::vector<ModelPtr> Penalised::fit_each(const Sample& sample,
                                           std::span<const Classifier* const> settings) const {
-  const auto setting = [settings](std::size_t i) { return static_cast<const Penalised*>(settings[i])->setting_; };
+  // Sweeping sparse rows for many classes at once gains more than starting from the last c.
+  if (two_classes_only() && setting_.l1_ratio == 0 && sample.is_sparse() &&
+      sample.class_members(0).size() > 2)
+    return {};
+  const auto setting = [settings](std::size_t i) {
+    return static_cast<const Penalised*>(settings[i])->setting_;
+  };
   std::map<double, std::multimap<double, std::size_t>> by_ratio_and_c;
-  for (std::size_t i = 0; i < settings.size(); ++i) by_ratio_and_c[setting(i).l1_ratio].emplace(setting(i).c, i);
+  for (std::size_t i = 0; i < settings.size(); ++i)
+    by_ratio_and_c[setting(i).l1_ratio].emplace(setting(i).c, i);
 
   std::vector<ModelPtr> models(settings.size());
   for (const auto& [ratio, by_c] : by_ratio_and_c) {
@@ -63,12 +71,14 @@ std::vector<ModelPtr> Penalised::fit_path(const Sample& sample, std::span<const 
   const auto take = [&](std::size_t l, std::size_t setting, solvers::Solution solution) {
     const std::size_t first = l * path.size();
     facts[first + setting] = solution.diagnostics();
-    std::ranges::move(describe(sample, seconds[l], solution.values), std::back_inserter(facts[first + setting]));
+    std::ranges::move(describe(sample, seconds[l], solution.values),
+                      std::back_inserter(facts[first + setting]));
     weights[l].push_back(std::move(solution.weights));
     if (weights[l].size() < path.size()) return;
     std::ranges::move(design.models(std::exchange(weights[l], {}), scores()), &models[first]);
   };
-  solvers::minimize_along(path, design, {seconds.size(), [&](std::size_t l) { return loss(sample, seconds[l]); }}, take);
+  solvers::minimize_along(path, design,
+                          {seconds.size(), [&](std::size_t l) { return loss(sample, seconds[l]); }}, take);
   for (std::size_t i = 0; i < models.size(); ++i) models[i]->record_all(facts[i]);
   return models;
 }

@@ -19,6 +19,11 @@ class SeparabilityTest : public Classifier {
  protected:
   virtual ModelPtr fit_class(const solvers::Design& design, ClassId second) const = 0;
 
+  // For the memory estimate: without a penalty, the design holds sparse rows in full.
+  static Shape in_full(Shape shape) {
+    shape.nonzeros = 0;
+    return shape;
+  }
   static void record_verdict(Model& model, Separability verdict, const Sample& sample, ClassId second);
 };
 

@@ -85,6 +85,16 @@ TEST_CASE("sparse rows may hold full columns in any unit, far from the origin or
   check_same_model(*chain(method)->fit(sparse_sample(data)), *fit(method, data), queries, 1e-3);
 }
 
+TEST_CASE("a dense table large enough for single precision has the optimum that double precision finds") {
+  const std::string method = GENERATE("logistic", "linear_svm");
+  Data data = blobs(3400, 40, GENERATE(2, 3), 3);
+  data.rows += blobs(3400, 40, 7, 4).rows;
+  const arma::mat queries = data.rows.head_cols(50);
+  if (GENERATE(false, true)) data.rows(7, 5) = 99999999;
+  CAPTURE(method, data.rows(7, 5));
+  check_same_model(*chain(method)->fit(sparse_sample(data)), *fit(method, data), queries, 1e-4);
+}
+
 TEST_CASE("a path on sparse rows gives the models of separate fits") {
   const std::string pattern = GENERATE("{linear_svm: {c: #}}", "{logistic: {c: #}}", "{mse: {ridge: #}}");
   const Data data = word_rows(150, 900, 2, 11);
@@ -135,6 +145,8 @@ TEST_CASE("what needs a scatter of large sparse rows is refused before the run")
   CHECK_THROWS_WITH(bare_classifier("mse")->check(text), Catch::Contains("set `ridge`"));
   CHECK_THROWS_AS(bare_classifier("ho_kashyap")->check(text), Infeasible);
   CHECK_THROWS_AS(bare_classifier("min_errors")->check(text), Infeasible);
+  const Shape tall{.rows = 90'000, .features = 5'000, .classes = 2, .nonzeros = 1'000'000};
+  CHECK(bare_classifier("min_errors")->memory(tall) > tall.rows * tall.features * sizeof(double));
   for (const char* method : {"linear_svm", "logistic", "{mse: {ridge: 1}}", "{logistic: {l1_ratio: 1}}"}) {
     CHECK_NOTHROW(bare_classifier(method)->check(text));
     CHECK(bare_classifier(method)->memory(text) < 300'000'000);

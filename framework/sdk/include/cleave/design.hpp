@@ -11,7 +11,8 @@ namespace cleave::solvers {
 // weights of z to models of x.
 class Design {
  public:
-  // Each entry of z is one feature, as an L1 penalty needs. Sparse rows stay so, without the constant features.
+  // Each entry of z is one feature, as an L1 penalty needs. Sparse rows stay so, without the constant
+  // features.
   static Design of_features(const Sample& sample);
   // For a criterion with the penalty ridge |w|^2 / 2 or more, which no turn of the axes changes. Wide data
   // moves into the span of its rows, and features too nearly dependent for that ridge are whitened.
@@ -26,6 +27,9 @@ class Design {
   const RowOperator& rows() const { return *rows_; }
   // A weight of 1 on z_j adds scale_j to the length of the features' weights. It is 0 if z_j is always 0.
   const arma::vec& scales() const { return scales_; }
+
+  // Whether every entry of z that varies has mean 0 and variance 1. Far outliers and sparse rows prevent it.
+  bool is_standardized() const { return is_standardized_; }
 
   // Weights of z as models of the sample's own rows. Many are quicker together than one by one.
   ModelPtr model(const arma::mat& weights, Scores scores = Scores::plain) const;
@@ -47,6 +51,7 @@ class Design {
   Affine scaling_;                      // from there to z
   std::shared_ptr<const RowOperator> rows_;
   arma::vec scales_;
+  bool is_standardized_ = false;
 };
 
 }  // namespace cleave::solvers

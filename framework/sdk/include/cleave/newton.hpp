@@ -28,7 +28,8 @@ class Newton {
   double objective(const arma::mat& weights,
                    const LossAt& loss) const;  // the criterion divided by c
   bool search_line(const arma::mat& direction, const arma::mat& moves, double descent);
-  void try_direction(const arma::mat& direction);
+  void try_direction(const arma::mat& direction, const arma::mat& moves);
+  void follow_path();
 
   const Design& design_;
   const Loss& loss_;
@@ -38,6 +39,8 @@ class Newton {
   LossAt at_;
   arma::mat start_;            // the values at the start of a line search
   arma::mat earlier_weights_;  // those that the last call started from
+  arma::mat earlier_values_;
+  bool has_drifted_ = false;  // whether the values hold the rounding of single precision
 };
 
 }  // namespace cleave::solvers

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cleave/cholesky.hpp>
-#include <cleave/classifier.hpp>
+#include <cleave/design.hpp>
 #include <cleave/hessians.hpp>
 
 namespace cleave::solvers {
@@ -15,17 +15,22 @@ Cholesky factor_with_damping(arma::mat matrix);
 // same rule. With few rows and features that is at every step, and gives the exact Newton step.
 class NewtonSteps {
  public:
-  explicit NewtonSteps(const RowOperator& rows) : rows_(rows) {}
+  explicit NewtonSteps(const Design& design)
+      : rows_(design.rows()), is_standardized_(design.is_standardized()) {}
 
   static std::size_t memory(const Shape& shape, std::size_t functions);
 
+  // That in which the products with H are taken.
+  Precision precision_for(const LossAt& loss, const arma::vec& penalty) const;
+
   struct Step {
     arma::mat direction;
+    arma::mat moves{};      // the rows' values along it, in that precision, if the products gave them
     bool accurate = false;  // whether the residual fell as far as was wanted
   };
   // `promise` is the share of the objective that the last step set out to remove.
-  Step solve(const LossAt& loss, const arma::vec& penalty, Positions active,
-             const arma::mat& gradient, double promise);
+  Step solve(const LossAt& loss, const arma::vec& penalty, Positions active, const arma::mat& gradient,
+             double promise);
 
  private:
   // How to factor, and what it costs in passes over the rows.
@@ -41,6 +46,7 @@ class NewtonSteps {
                            double residual_share, double max_passes);
 
   const RowOperator& rows_;
+  bool is_standardized_;
   std::optional<Hessians> hessians_;
   Precision precision_ = Precision::full;
   arma::vec damped_penalty_;

@@ -37,7 +37,7 @@ class RowOperator {
   // W'z for every row.
   arma::mat values(const arma::mat& weights) const;
   // The sums of z a' and of (z squared entrywise) a' over some rows, where a holds the row's `amounts`.
-  arma::mat sum_rows(const arma::mat& amounts, Positions rows) const;
+  arma::mat sum_rows(const arma::mat& amounts, Positions rows, Precision precision = Precision::full) const;
   arma::mat sum_squared_rows(const arma::mat& amounts, Positions rows) const;
   // The sum of z change(W'z)', in one pass. `change` rewrites the values of a few rows, which lie function
   // after function, from any thread.

@@ -34,12 +34,12 @@ arma::mat among_all(const arma::mat& some, const arma::uvec& features, std::size
   return full;
 }
 
-std::size_t bytes_beside_rows(const Shape& shape, std::size_t functions) {
-  constexpr std::size_t per_row_and_function = 8;
+std::size_t bytes_beside_rows(const Shape& shape, std::size_t width, std::size_t functions) {
+  constexpr std::size_t per_row_and_function = 9;
   constexpr std::size_t per_row = 16;
   constexpr std::size_t copies_of_weights = 32;  // a pass has up to 16 partial sums
   return sizeof(double) * (shape.rows * (per_row_and_function * functions + per_row) +
-                           copies_of_weights * functions * (shape.features + 8));
+                           copies_of_weights * functions * (width + 8) + 4 * functions * shape.features);
 }
 
 // Rows, and the two copies that scaling them makes; a solver's matrices; and a pass's partial sums.
@@ -76,6 +76,8 @@ Design::Design(Sample sample, std::optional<RowSpan> span, std::optional<Affine>
   if (std::optional<Affine> wider = scaling_of_the_bulk(scaled, scaling_)) {
     scaling_ = std::move(*wider);
     fill_scaled(source, scaling_, scaled);
+  } else {
+    is_standardized_ = true;
   }
   rows_ = std::make_shared<DenseRows>(std::move(scaled));
   scales_ = scaling_.weights();
@@ -95,19 +97,17 @@ Design Design::of_any_axes(const Sample& sample, double ridge) {
 
 std::size_t Design::memory_of_features(const Shape& shape, std::size_t functions) {
   if (shape.nonzeros > 0) return bytes_of_sparse(shape, functions);
-  return PaddedRows::bytes(shape.rows, shape.features + 1) + bytes_beside_rows(shape, functions);
+  return PaddedRows::bytes(shape.rows, shape.features + 1) +
+         bytes_beside_rows(shape, shape.features + 1, functions);
 }
 
 std::size_t Design::memory_of_any_axes(const Shape& shape, std::size_t functions) {
   if (shape.nonzeros > 0) return bytes_of_sparse(shape, functions);
   const std::size_t squares =
       shape.features > shape.rows ? 4 : 3;  // for the span, or the test of conditioning
-  // If products lose a direction, the span comes from a copy of the table's rows, test rows included.
-  const std::size_t copied =
-      shape.features > shape.rows ? shape.rows * 3 / 2 * shape.features * sizeof(double) : 0;
   const std::size_t width = std::min(shape.features, shape.rows) + 1;
   return PaddedRows::bytes(shape.rows, width) + PaddedRows::bytes(shape.rows, (width + 1) / 2) +
-         squares * scatter_bytes(shape) + copied + bytes_beside_rows(shape, functions);
+         squares * scatter_bytes(shape) + bytes_beside_rows(shape, width, functions);
 }
 
 Affine Design::functions(const arma::mat& weights) const {
@@ -116,11 +116,22 @@ Affine Design::functions(const arma::mat& weights) const {
   arma::mat directions = weights.head_rows(features);
   directions.each_col() %= scaling_.weights();
   arma::vec centre = scaling_.centre();
+  arma::vec offset = weights.row(features).t();
   if (features_) {
+    // A centre for each class would double the size of the models, and is needed only far from the origin.
+    constexpr double largest_cancelled_sum = 1024;
+    const arma::uvec centred = arma::find(centre);
+    arma::mat terms = directions.rows(centred);
+    terms.each_col() %= arma::vec(centre(centred));
+    if (arma::all(arma::sum(arma::abs(terms), 0) <= largest_cancelled_sum)) {
+      offset -= arma::sum(terms, 0).t();
+      centre.reset();
+    } else {
+      centre = among_all(centre, *features_, sample_.features());
+    }
     directions = among_all(directions, *features_, sample_.features());
-    centre = centre.is_zero() ? arma::mat(0, 1) : among_all(centre, *features_, sample_.features());
   }
-  Affine map = Affine::dense(std::move(directions), std::move(centre), weights.row(features).t());
+  Affine map = Affine::dense(std::move(directions), std::move(centre), std::move(offset));
   if (whitening_) return map.after(*whitening_);
   return map;
 }

@@ -26,6 +26,7 @@ struct Stretch {
   std::size_t stride;  // from one function to the next
   std::size_t functions;
   std::size_t count;
+  std::size_t rows_left;  // in a column, these included
 
   // Past the last row these read 0, which as a weight adds nothing.
   [[gnu::always_inline]] void read(Four& to, const double* column, std::size_t i) const {
@@ -37,6 +38,13 @@ struct Stretch {
     column[i] = numbers[0];
     if (i + 1 < count) column[i + 1] = numbers[1];
     if (i + 2 < count) column[i + 2] = numbers[2];
+  }
+  // The functions' columns are more streams than a processor follows by itself.
+  [[gnu::always_inline]] void prefetch(std::size_t function, std::size_t i) const {
+    const std::size_t next = function * stride + std::min(i + loss_block_rows, rows_left);
+    __builtin_prefetch((i % 8 == 0 ? from : moves) + next);
+    __builtin_prefetch((i % 8 == 0 ? values : probabilities) + next);
+    __builtin_prefetch(slopes + function * stride + i);
   }
   [[gnu::always_inline]] void advance(std::size_t function, std::size_t i, Four& g, Four& move) const {
     read(g, from + function * stride, i);
@@ -135,6 +143,7 @@ CLEAVE_VECTORIZED Sums softmax_rows(Stretch rows) {
   for (std::size_t k = 0; k < rows.functions; ++k) {
     for (std::size_t i = 0; i < rows.count; i += 4) {
       Group& group = groups[i / 4];
+      rows.prefetch(k, i);
       rows.read(g, rows.values + k * rows.stride, i);
       g -= group.top;
       exponentiate(g);
@@ -192,7 +201,7 @@ Loss loss_of(Loss::Rule rule, Kernel kernel, const Sample& sample, const arma::v
         const Sums found =
             kernel({&targets[i], &weights[i], &from[i], &moves[i], length, &to.values[i], &to.slopes[i],
                     &to.curvatures[i], is_softmax ? &to.probabilities[i] : nullptr, size, from.n_cols,
-                    std::min(loss_block_rows, end - i)});
+                    std::min(loss_block_rows, end - i), size - i});
         for (std::size_t s = 0; s < found.size(); ++s) sums.at(s, part) += found[s];
       }
     });
@@ -226,7 +235,8 @@ Loss squared_hinge_loss(const Sample& sample, ClassId second) {
 }
 
 Loss squared_loss(const Sample& sample, const arma::vec& class_targets, ClassId own) {
-  return loss_of(Loss::Rule::squared, squared_rows, sample, class_targets, mean_target(sample, class_targets), own);
+  return loss_of(Loss::Rule::squared, squared_rows, sample, class_targets, mean_target(sample, class_targets),
+                 own);
 }
 
 Loss cross_entropy_loss(const Sample& sample) {

@@ -16,7 +16,7 @@ Stopping declare_stopping(Parameters& parameters) {
 Newton::Newton(const Design& design, const Loss& loss)
     : design_(design),
       loss_(loss),
-      steps_(design.rows()),
+      steps_(design),
       weights_(design.rows().width(), loss.functions()),
       at_(loss.at_best_constants(design.rows().size())) {
   weights_.tail_rows(1) = loss.best_constants.t();
@@ -57,10 +57,16 @@ bool Newton::search_line(const arma::mat& direction, const arma::mat& moves, dou
   }
 }
 
-void Newton::try_direction(const arma::mat& direction) {
-  const arma::mat moves = design_.rows().values(direction);
+void Newton::try_direction(const arma::mat& direction, const arma::mat& moves) {
   const double descent = -arma::dot(at_.slopes, moves) - arma::dot(pull(weights_), direction);
   if (descent > 1e-9 * objective(weights_, at_)) search_line(direction, moves, descent);
+}
+
+// Along a path, the solution tends to go on as it last went.
+void Newton::follow_path() {
+  const arma::mat weights = std::exchange(earlier_weights_, weights_);
+  const arma::mat values = std::exchange(earlier_values_, at_.values);
+  if (!weights.is_empty()) try_direction(weights_ - weights, at_.values - values);
 }
 
 Solution Newton::minimize(std::optional<double> c, const Stopping& stopping, const arma::mat& hint) {
@@ -69,37 +75,46 @@ Solution Newton::minimize(std::optional<double> c, const Stopping& stopping, con
   const arma::vec& scales = design_.scales();
   penalty_ =
       arma::join_cols(arma::square(scales) / c.value_or(HUGE_VAL) + (1 - arma::sign(scales)), arma::vec{0});
-  // Along a path, the solution tends to go on as it last went.
-  const arma::mat earlier = std::exchange(earlier_weights_, weights_);
-  const bool is_warm = !earlier.is_empty();
-  if (is_warm) try_direction(weights_ - earlier);
-  if (!hint.is_empty() && hint.is_finite()) try_direction(hint - weights_);
+  const bool is_warm = !earlier_weights_.is_empty();
+  follow_path();
+  if (!hint.is_empty() && hint.is_finite()) try_direction(hint - weights_, rows.values(hint) - at_.values);
 
   // About how much stiffer a typical row is than the penalty.
   const double stiffness = c.value_or(0) * arma::accu(1 / arma::square(arma::nonzeros(scales)));
   const double nothing = 1e-12 * design_.sample().weights().min();
   Solution solution;
+  bool was_exact = false;
   double promise = is_warm ? 1e-2 : 1;  // the share of the objective that the last step set out to remove
   while (!solution.converged && solution.iterations < stopping.iterations) {
+    // Far from the minimum, single precision serves throughout. The last steps start from exact values.
+    const bool is_rough = !was_exact && promise > std::max(1e-4, stopping.tolerance) &&
+                          steps_.precision_for(at_, penalty_) == Precision::single;
+    if (!is_rough && !std::exchange(was_exact, true) && std::exchange(has_drifted_, false)) {
+      const arma::mat values = rows.values(weights_);
+      loss_.move(values, values, 0, at_);
+    }
+    has_drifted_ = has_drifted_ || steps_.precision_for(at_, penalty_) == Precision::single;
     const std::vector<std::uint32_t> active = at_.active_rows();
-    const arma::mat gradient = rows.sum_rows(at_.slopes, active) + pull(weights_);
+    const arma::mat gradient =
+        rows.sum_rows(at_.slopes, active, is_rough ? Precision::single : Precision::full) + pull(weights_);
     at_.lean_to_labels(promise);
-    const NewtonSteps::Step step = steps_.solve(at_, penalty_, active, gradient, promise);
+    NewtonSteps::Step step = steps_.solve(at_, penalty_, active, gradient, promise);
     const double descent = -arma::dot(gradient, step.direction);
     if (!std::isfinite(descent)) throw std::runtime_error("the solver diverged: its step is not finite");
 
     const double before = objective(weights_, at_);
     promise = before > 0 ? descent / before : 0;
     const bool only_rounding = promise < 1e-15;
-    const bool as_promised =
-        only_rounding || search_line(step.direction, rows.values(step.direction), descent);
+    if (step.moves.is_empty() && !only_rounding) step.moves = rows.values(step.direction);
+    const bool as_promised = only_rounding || search_line(step.direction, step.moves, descent);
     const double after = objective(weights_, at_);
     // A far outlier's fading curvature can hide a long way still to go. The step then turns out too short.
     const bool trusted = step.accurate && (as_promised || after >= before);
     // Rows that have left the hinge still weigh on the preconditioner. If they are far stiffer than the
     // penalty, it hides the directions that they have freed, by up to that factor.
     const double left = promise * (active.size() < rows.size() && stiffness > 1e3 ? stiffness : 1);
-    solution.converged = only_rounding || (!c && after < nothing) || (trusted && left <= stopping.tolerance);
+    solution.converged =
+        !is_rough && (only_rounding || (!c && after < nothing) || (trusted && left <= stopping.tolerance));
     solution.criterion = c.value_or(1) * after;
     design_.trace(weights_, loss_.first_class, ++solution.iterations, solution.criterion);
   }

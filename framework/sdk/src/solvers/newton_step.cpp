@@ -1,3 +1,5 @@
+#include "numerics/loops.hpp"
+
 #include <cleave/newton_step.hpp>
 
 #include <algorithm>
@@ -14,6 +16,12 @@ std::size_t room_for_factors(std::size_t cells, bool is_sparse) {
   return std::max<std::size_t>(cells, is_sparse ? 1U << 22U : 1U << 25U);
 }
 
+// Of H by one standardised feature's weight.
+double typical_curvature(const LossAt& loss) {
+  const double total = arma::accu(loss.curvatures);
+  return loss.slopes.n_cols == 1 ? total : std::min(loss.total, total);
+}
+
 }  // namespace
 
 Cholesky factor_with_damping(arma::mat matrix) {
@@ -28,7 +36,8 @@ Cholesky factor_with_damping(arma::mat matrix) {
 std::size_t NewtonSteps::memory(const Shape& shape, std::size_t functions) {
   const bool is_sparse = shape.nonzeros > 0;
   const std::size_t width = std::min(shape.features, is_sparse ? shape.nonzeros : shape.rows) + 1;
-  const std::size_t room = room_for_factors(is_sparse ? shape.nonzeros + shape.rows : shape.rows * width, is_sparse);
+  const std::size_t room =
+      room_for_factors(is_sparse ? shape.nonzeros + shape.rows : shape.rows * width, is_sparse);
   const std::size_t whole = functions > 1 ? std::min(width * functions, largest_whole_hessian) : 0;
   // Any of a sparse table's features may turn out to be empty.
   const std::size_t wanted = functions * width * width;
@@ -36,17 +45,21 @@ std::size_t NewtonSteps::memory(const Shape& shape, std::size_t functions) {
   return std::max(blocks, 2 * whole * whole) * sizeof(double);
 }
 
-NewtonSteps::Step NewtonSteps::solve(const LossAt& loss, const arma::vec& penalty,
-                                     Positions active, const arma::mat& gradient, double promise) {
+// Single precision pays on a large table, and a firm penalty keeps its rounding small beside H.
+Precision NewtonSteps::precision_for(const LossAt& loss, const arma::vec& penalty) const {
+  if (!is_standardized_ || rows_.width() < 32 || rows_.cells() < 1U << 17U) return Precision::full;
+  const double curvature = typical_curvature(loss);
+  const bool is_firm =
+      penalty.head(penalty.n_elem - 1).min() >= 1e-6 * curvature && curvature > 1e-6 && curvature < 1e20;
+  return is_firm ? Precision::single : Precision::full;
+}
+
+NewtonSteps::Step NewtonSteps::solve(const LossAt& loss, const arma::vec& penalty, Positions active,
+                                     const arma::mat& gradient, double promise) {
   const std::size_t functions = gradient.n_cols;
   // Without a penalty H can be singular. Damping shortens the step, and does not move the minimum.
-  const double curvature =
-      functions == 1 ? arma::accu(loss.curvatures) : std::min(loss.total, arma::accu(loss.curvatures));
-  damped_penalty_ = penalty + (1e-13 * curvature + 1e-100);
-  // Single precision pays on a large table, and a firm penalty keeps its rounding small beside H.
-  const bool is_large = rows_.sparse() == nullptr && rows_.width() >= 32 && rows_.cells() >= 1U << 20U;
-  const bool is_firm = is_large && penalty.head(penalty.n_elem - 1).min() >= 1e-6 * curvature && curvature > 1e-6 && curvature < 1e20;
-  precision_ = is_firm ? Precision::single : Precision::full;
+  damped_penalty_ = penalty + (1e-13 * typical_curvature(loss) + 1e-100);
+  precision_ = precision_for(loss, penalty);
 
   const Plan how = plan(active.size(), functions);
   const bool exact = how.whole && Hessians::is_exact(active.size(), functions, how.terms);
@@ -57,7 +70,10 @@ NewtonSteps::Step NewtonSteps::solve(const LossAt& loss, const arma::vec& penalt
     if (exact && precision_ == Precision::full)
       return {.direction = -precondition(gradient), .accurate = true};
   } else if (factors_.empty()) {
-    diagonal_ = rows_.sum_squared_rows(loss.hessian_diagonals(), active);
+    // Standardised entries have squares of about 1, which spares a large table a pass in double precision.
+    diagonal_ = precision_ == Precision::single
+                    ? arma::repmat(arma::sum(loss.hessian_diagonals()), rows_.width(), 1)
+                    : rows_.sum_squared_rows(loss.hessian_diagonals(), active);
     diagonal_.each_col() += damped_penalty_;
   }
   // Far from the minimum an exact step is wasted.
@@ -69,21 +85,24 @@ NewtonSteps::Step NewtonSteps::solve(const LossAt& loss, const arma::vec& penalt
 // In floating-point operations, with reading a number from memory counted as 12.
 NewtonSteps::Plan NewtonSteps::plan(std::size_t active, std::size_t functions) const {
   const bool is_sparse = rows_.sparse() != nullptr;
-  if (rows_.width() > max_matrix_side || functions * rows_.width() * rows_.width() > room_for_factors(rows_.cells(), is_sparse))
+  if (rows_.width() > max_matrix_side ||
+      functions * rows_.width() * rows_.width() > room_for_factors(rows_.cells(), is_sparse))
     return {};
   const auto width = static_cast<double>(rows_.width());
   const auto count = static_cast<double>(functions);
   const auto rows = static_cast<double>(active);
   // A listed cell costs as much as several that lie side by side.
-  const double row = is_sparse ? 4 * static_cast<double>(rows_.cells()) / static_cast<double>(rows_.size()) : width;
+  const double row =
+      is_sparse ? 4 * static_cast<double>(rows_.cells()) / static_cast<double>(rows_.size()) : width;
   const double pass = (rows + width) * (row + 8) * (4 * count + 12);
   const double side = width * count;
   const bool whole = functions == 1 || (side <= largest_whole_hessian && side * side * side / 3 <= 20 * pass);
   // Enough to estimate a block, or as many as a pass would pay for.
-  const double terms = is_sparse ? rows : std::max({8 * width, 4 * rows / (width + 8), 1000.0});
+  const double terms = is_sparse ? rows : std::max({8 * width, 1.5 * rows / (width + 8), 1000.0});
   const double drawing = 50 * rows * count + count * std::min(rows, terms) * (row + 16) * (row + 16);
   const double factoring = (whole ? side * side * side : count * width * width * width) / 2;
-  const double speed = width >= 256 ? 2.5 : 1;  // of the BLAS on large blocks, beside a pass
+  // Beside a pass, the BLAS is quick on large blocks. On small ones it gains little from single precision.
+  const double speed = width >= 256 ? 2.5 : precision_ == Precision::single ? 0.4 : 0.7;
   return {whole, terms, (drawing + factoring) / (speed * pass)};
 }
 
@@ -125,8 +144,15 @@ arma::mat NewtonSteps::precondition(const arma::mat& residual) const {
 NewtonSteps::Step NewtonSteps::conjugate_gradients(const LossAt& loss, Positions active,
                                                    const arma::mat& gradient, double residual_share,
                                                    double max_passes) {
-  const auto curve = [&loss](Positions rows, double* values) { loss.apply_hessian(rows, values); };
-  Step step{.direction = arma::mat(gradient.n_rows, gradient.n_cols)};
+  // Keeping each product's values spares the line search a pass, which short rows would not repay.
+  const bool keeps_moves = active.size() == rows_.size() && rows_.cells() >= 32 * rows_.size();
+  arma::mat moves(keeps_moves ? rows_.size() : 0, gradient.n_cols, arma::fill::none);
+  const auto curve = [&](Positions rows, double* values) {
+    for (std::size_t f = 0; keeps_moves && f < moves.n_cols; ++f)
+      std::copy_n(values + f * rows.size(), rows.size(), moves.colptr(f) + rows.front());
+    loss.apply_hessian(rows, values);
+  };
+  Step step{.direction = arma::mat(arma::size(gradient)), .moves = arma::mat(arma::size(moves))};
   arma::mat residual = -gradient;
   arma::mat search = precondition(residual);
   double size = arma::dot(residual, search);
@@ -137,6 +163,7 @@ NewtonSteps::Step NewtonSteps::conjugate_gradients(const LossAt& loss, Positions
     if (pass > 0) ++passes_since_factoring_;
     const double length = size / arma::dot(search, curved);
     step.direction += length * search;
+    detail::add_scaled(step.moves.memptr(), moves.memptr(), length, moves.n_elem);
     residual -= length * curved;
     const arma::mat preconditioned = precondition(residual);
     const double previous = std::exchange(size, arma::dot(residual, preconditioned));

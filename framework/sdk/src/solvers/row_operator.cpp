@@ -34,8 +34,8 @@ arma::mat RowOperator::values(const arma::mat& weights) const {
   return result;
 }
 
-arma::mat RowOperator::sum_rows(const arma::mat& amounts, Positions rows) const {
-  return pass(nullptr, amounts.n_cols, rows, copy_columns_of(amounts), Sum::rows, Precision::full);
+arma::mat RowOperator::sum_rows(const arma::mat& amounts, Positions rows, Precision precision) const {
+  return pass(nullptr, amounts.n_cols, rows, copy_columns_of(amounts), Sum::rows, precision);
 }
 
 arma::mat RowOperator::sum_squared_rows(const arma::mat& amounts, Positions rows) const {
