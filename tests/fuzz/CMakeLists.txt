@@ -15,7 +15,7 @@ foreach(folder framework/sdk/src/reading framework/tabular plugins/datasets/file
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
   target_sources(cleave_fuzzed PRIVATE ${sources})
 endforeach()
-foreach(name errors hash matrix memory parallel parameters random sparse value)
+foreach(name cgroups errors hash matrix memory parallel parameters random sparse value)
   set_source_files_properties("${sdk}/src/basics/${name}.cpp" PROPERTIES UNITY_GROUP basics)
   target_sources(cleave_fuzzed PRIVATE "${sdk}/src/basics/${name}.cpp")
 endforeach()

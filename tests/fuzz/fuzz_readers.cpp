@@ -6,13 +6,17 @@
 #include "csv.hpp"
 #include "formats.hpp"
 #include "libsvm.hpp"
+#include "npz.hpp"
 #include "picture.hpp"
 #include "readers.hpp"
 
+#include "tabular/column.hpp"
 #include "tabular/inspection.hpp"
 #include "tabular/load.hpp"
 
 #include <cleave/dates.hpp>
+#include <cleave/tokens.hpp>
+#include <cleave/unicode.hpp>
 #include <cleave/unpack.hpp>
 
 #include <zip.h>
@@ -43,6 +47,13 @@ void require(bool holds) {
 void load_twice(const Dataset& dataset) {
   const Table table = inspect_dataset(dataset).table;
   require(table.classes.size() >= 2 && table.values.rows() == table.labels.size());
+  if (const SparseRows* listed = table.values.sparse()) {
+    for (std::size_t i = 0; i < listed->rows(); ++i) {
+      const std::span<const std::uint32_t> columns = (*listed)[i].columns;
+      require(std::adjacent_find(columns.begin(), columns.end(), std::greater_equal()) == columns.end());
+      require(columns.empty() || columns.back() < listed->columns());
+    }
+  }
   require(table.values.columns() == table.feature_names.size());
   require(static_cast<std::size_t>(*std::max_element(table.labels.begin(), table.labels.end())) + 1 ==
           table.classes.size());
@@ -64,8 +75,33 @@ void fuzz_csv(const Input& input) {
 void fuzz_libsvm(const Input& input) {
   const Input text = text_for("libsvm", input, "");
   IndexRange range = find_indices(text);
-  range.end = std::min<std::size_t>(range.end, 200);  // wider tables are only slower
+  range.end = std::min<std::size_t>(range.end, 400);  // wider tables are only slower
   load_twice(ParsedDataset([&] { return parse_libsvm(text, range); }));
+}
+
+// As for workbooks below, the checksums are bypassed: the input is the archive's files, one after another.
+void fuzz_npz(const Input& input) {
+  std::map<std::string, Input> members;
+  std::string_view rest = input.bytes;
+  for (const std::string& name : npz_members()) {
+    members[name] = {.file = name, .bytes = rest.substr(0, rest.find("\x93NUMPY", 1))};
+    rest.remove_prefix(members[name].bytes.size());
+  }
+  // Larger shapes are only slower.
+  for (const double size :
+       tabular::Column{std::make_shared<RawTable>(parse_npy(members["shape.npy"]))}.cells()) {
+    if (size > 2000 && size < 1e10) return;
+  }
+  load_twice(ParsedDataset([&] { return parse_npz(input, members); }));
+}
+
+void fuzz_text(const Input& input) {
+  const std::string words = words_of(input.bytes);
+  require(find_invalid_utf8(words) == std::string::npos && words.find("  ") == std::string::npos);
+  require(words.empty() || (words.front() != ' ' && words.back() == ' '));
+  require(words_of(words) == words);
+  const ColumnRules rules{.text = {"1"}, .ngrams = 1 + input.bytes.size() % 3};
+  load_twice(ParsedDataset([&] { return parse_csv(input, {.has_free_text = true}); }, rules));
 }
 
 void fuzz_picture(const Input& input) {
@@ -136,6 +172,9 @@ Target chosen_target() {
       {"libsvm", fuzz_libsvm},
       {"npy", [](const Input& input) { load_twice(ParsedDataset([&] { return parse_npy(input); })); }},
       {"idx", [](const Input& input) { load_twice(ParsedDataset([&] { return parse_idx(input); })); }},
+      {"npz", fuzz_npz},
+      {"archive", [](const Input& input) { cleave_archive_reader(input, npz_members()); }},
+      {"text", fuzz_text},
       {"xlsx", fuzz_xlsx},
       {"sav", fuzz_statistics<readers::StatisticsRequest::Format::spss>},
       {"dta", fuzz_statistics<readers::StatisticsRequest::Format::stata>},
