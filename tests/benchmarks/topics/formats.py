@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 import scipy.io
 import scipy.sparse
+from numpy.typing import NDArray
 from sklearn.datasets import dump_svmlight_file
 
 from harness import CLEAVE_RUNS, Bench
@@ -73,7 +74,7 @@ def write_arff(path: Path) -> None:
     path.write_text(header + frame.to_csv(header=False, index=False))
 
 
-def documents() -> tuple[scipy.sparse.csr_matrix, np.ndarray]:
+def documents() -> tuple[scipy.sparse.csr_matrix, NDArray[np.int64]]:
     """200,000 rows with 50 of 100,000 columns each, and their classes."""
     draw = np.random.default_rng(0)
     rows = scipy.sparse.random(200_000, 100_000, 0.0005, "csr", random_state=draw)
