@@ -51,7 +51,7 @@ void print_explanation(const std::filesystem::path& model, const Registry& regis
     print_table(out, weight_list(saved, explanation), format);
     return;
   }
-  std::vector<TextTable> tables = weight_tables(saved, explanation);
+  std::vector<TextTable> tables = weight_tables(saved, explanation, format);
   tables.insert(tables.begin(), fit_table(saved));
   tables.back().notes.insert(tables.back().notes.end(), explanation.rules.begin(), explanation.rules.end());
   if (saved.moments) add_moment_tables(saved, *saved.moments, tables);

@@ -7,6 +7,7 @@
 #include <cleave/dataset.hpp>
 
 #include <algorithm>
+#include <numeric>
 
 namespace cleave {
 
@@ -26,6 +27,17 @@ NewRows::NewRows(const ModelAndRows& files, const Registry& registry, std::ostre
                                                       : static_cast<ClassId>(found - saved.classes.begin()));
   }
   for (ClassId& label : table.labels) label = label == no_class ? no_class : renumbered.at(label);
+}
+
+std::vector<RowId> NewRows::all() const {
+  std::vector<RowId> rows(size());
+  std::iota(rows.begin(), rows.end(), 0);
+  return rows;
+}
+
+std::size_t NewRows::block(SavedModel::Gives what) const {
+  if (what == SavedModel::Gives::scores && table.values.sparse() != nullptr) return 4096;
+  return std::clamp<std::size_t>(65536 / saved.features.size(), 16, 2048);
 }
 
 }  // namespace cleave

@@ -12,8 +12,9 @@ struct NewRows {
           const std::optional<std::string>& id = {});
 
   std::size_t size() const { return table.values.rows(); }
-  // How many rows to handle at a time.
-  std::size_t block() const { return std::clamp<std::size_t>(65536 / saved.features.size(), 16, 2048); }
+  std::vector<RowId> all() const;
+  // How many rows to evaluate at a time. A block of sparse rows costs a pass over the model's weights.
+  std::size_t block(SavedModel::Gives what) const;
 
   std::string file;
   SavedModel saved;

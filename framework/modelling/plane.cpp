@@ -13,7 +13,7 @@ namespace {
 
 Plane plane_of_features(const SavedModel& saved) {
   const Model& model = *saved.model;
-  return {[](const arma::mat& rows) { return rows; }, saved.features,
+  return {[](const arma::mat& rows) { return rows; }, saved.features, SavedModel::Gives::rows,
           [&model](const arma::mat& points) { return model.decide(model.scores(points)); }};
 }
 
@@ -23,7 +23,8 @@ Plane plane_of_projection(const Projection& projection, const SavedModel& saved)
   Plane plane{[projection, shown](const arma::mat& rows) {
                 return arma::mat(projection.apply(rows).head_rows(shown));
               },
-              {"component 1", "component 2"}};
+              {"component 1", "component 2"},
+              SavedModel::Gives::rows};
   plane.axes.resize(shown);
   if (components == shown) {
     plane.decide = [projection, &saved](const arma::mat& points) {
@@ -35,7 +36,7 @@ Plane plane_of_projection(const Projection& projection, const SavedModel& saved)
 
 Plane plane_of_g(const SavedModel& saved) {
   const Model& model = *saved.model;
-  Plane plane{[&model](const arma::mat& rows) { return arma::mat(two_class_values(model.scores(rows))); },
+  Plane plane{[](const arma::mat& scores) { return arma::mat(two_class_values(scores)); },
               {"the model's score g(x)"}};
   if (model.scores(saved.fill).n_rows == 1)
     plane.decide = [&model](const arma::mat& points) { return model.decide(points); };
@@ -48,8 +49,7 @@ Plane plane_of_three_scores(const SavedModel& saved) {
   const auto lead = [&saved](std::size_t k) {
     return fmt::format("the score of {} less that of {}", saved.classes[k], saved.classes[0]);
   };
-  Plane plane{[&model](const arma::mat& rows) {
-                const arma::mat scores = model.scores(rows);
+  Plane plane{[](const arma::mat& scores) {
                 return arma::mat(arma::mat(scores.tail_rows(2)).each_row() - scores.row(0));
               },
               {lead(1), lead(2)}};
@@ -68,9 +68,7 @@ Plane plane_of_many_scores(const SavedModel& saved) {
   const arma::rowvec angles = arma::regspace<arma::rowvec>(0, static_cast<double>(classes - 1)) *
                               (2 * std::numbers::pi / static_cast<double>(classes));
   const arma::mat directions = arma::join_cols(arma::cos(angles), arma::sin(angles));
-  return {[directions, &saved](const arma::mat& rows) {
-            return arma::mat(directions * saved.model->scores(rows));
-          },
+  return {[directions](const arma::mat& scores) { return arma::mat(directions * scores); },
           {"the model's scores, each along its class's direction", ""}};
 }
 

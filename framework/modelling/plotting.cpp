@@ -9,8 +9,6 @@
 
 #include <fmt/core.h>
 
-#include <numeric>
-
 namespace cleave {
 namespace {
 
@@ -26,13 +24,22 @@ struct RowClasses {
   std::vector<ClassId> predicted;
 };
 
+template <class Visit>
+void evaluate_in_blocks(const NewRows& data, SavedModel::Gives what, std::span<const RowId> rows,
+                        const Visit& visit) {
+  const std::size_t step = data.block(what);
+  for (std::size_t first = 0; first < rows.size(); first += step)
+    visit(data.saved.evaluate(what, data.table, rows.subspan(first, std::min(step, rows.size() - first))),
+          first);
+}
+
 RowClasses classes_of_rows(const NewRows& data) {
   RowClasses classes;
-  for (std::size_t first = 0; first < data.size(); first += data.block()) {
-    const arma::mat rows = data.saved.rows(data.table, first, std::min(first + data.block(), data.size()));
-    const std::vector<ClassId> decided = data.saved.decide(data.saved.model->scores(rows));
-    classes.predicted.insert(classes.predicted.end(), decided.begin(), decided.end());
-  }
+  evaluate_in_blocks(data, SavedModel::Gives::scores, data.all(),
+                     [&](const arma::mat& scores, std::size_t /*first*/) {
+                       const std::vector<ClassId> decided = data.saved.decide(scores);
+                       classes.predicted.insert(classes.predicted.end(), decided.begin(), decided.end());
+                     });
   const std::vector<ClassId>& labels = data.table.labels;
   const bool knows_none = std::all_of(labels.begin(), labels.end(), [](ClassId k) { return k == no_class; });
   classes.shown = knows_none ? classes.predicted : labels;
@@ -78,24 +85,24 @@ void draw_regions(const Plane& plane, const arma::mat& places, Plot& plot) {
 
 // A seeded choice of rows if there are too many to draw, and their places. With one coordinate, each class
 // gets a strip of its own.
-std::pair<std::vector<std::size_t>, arma::mat> place_rows(const NewRows& data, const Plane& plane,
-                                                          const std::vector<ClassId>& classes) {
+std::pair<std::vector<RowId>, arma::mat> place_rows(const NewRows& data, const Plane& plane,
+                                                    const std::vector<ClassId>& classes) {
   Random random(0);
-  std::vector<std::size_t> rows(data.size());
-  std::iota(rows.begin(), rows.end(), 0);
+  std::vector<RowId> rows = data.all();
   if (rows.size() > most_points) random.shuffle(rows);
   rows.resize(std::min(rows.size(), most_points));
   arma::mat places(2, rows.size());
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    const arma::mat place = plane.coordinates(data.saved.rows(data.table, rows[i], rows[i] + 1));
-    places.col(i) =
-        arma::vec{place[0], place.n_elem > 1 ? place[1] : classes[rows[i]] + 0.6 * (random.uniform() - 0.5)};
-  }
+  evaluate_in_blocks(data, plane.input, rows, [&](const arma::mat& input, std::size_t first) {
+    const arma::mat coordinates = plane.coordinates(input);
+    places.submat(0, first, arma::size(coordinates)) = coordinates;
+  });
+  for (std::size_t i = 0; i < rows.size() && plane.axes.size() == 1; ++i)
+    places(1, i) = classes[rows[i]] + 0.6 * (random.uniform() - 0.5);
   return {std::move(rows), std::move(places)};
 }
 
 void draw_rows(const std::vector<std::string>& names, const RowClasses& classes,
-               const std::vector<std::size_t>& rows, const arma::mat& places, Plot& plot) {
+               const std::vector<RowId>& rows, const arma::mat& places, Plot& plot) {
   std::vector<std::vector<PlotPoint>> by_class(names.size() + 1);
   std::vector<PlotPoint> wrong;
   for (std::size_t i = 0; i < rows.size(); ++i) {

@@ -17,8 +17,8 @@ namespace {
 // The numbers printed after each row's class.
 struct ShownColumns {
   std::vector<std::string> names;
-  std::function<arma::mat(const arma::mat&)> values;  // of the scores, or of the rows in full
-  bool needs_rows = false;
+  std::function<arma::mat(const arma::mat&)> values;
+  SavedModel::Gives input = SavedModel::Gives::scores;  // of `values`
 };
 
 std::vector<std::string> prefixed_names(const std::string& prefix, std::vector<std::string> names) {
@@ -40,7 +40,7 @@ ShownColumns distance_columns(const SavedModel& saved, const Location& where) {
           [planes, lengths](const arma::mat& rows) {
             return arma::mat(planes->functions.apply(rows).each_col() / lengths);
           },
-          true};
+          SavedModel::Gives::rows};
 }
 
 ShownColumns projection_columns(const SavedModel& saved, const Location& where) {
@@ -48,7 +48,7 @@ ShownColumns projection_columns(const SavedModel& saved, const Location& where) 
   if (!projection)
     throw InputError(where, "the model has no projection",
                      "fit a chain with a stage that projects the features");
-  ShownColumns columns{{}, projection->apply, true};
+  ShownColumns columns{{}, projection->apply, SavedModel::Gives::rows};
   const std::size_t components = projection->apply(saved.fill).n_rows;
   for (std::size_t k = 1; k <= components; ++k) columns.names.push_back("component_" + std::to_string(k));
   return columns;
@@ -79,17 +79,18 @@ struct PredictedBlock {
 };
 
 PredictedBlock predict_block(const NewRows& data, const ShownColumns& columns,
-                             const std::vector<std::string>& class_fields, std::size_t first,
-                             std::size_t last) {
-  const arma::mat scores = data.saved.scores(data.table, first, last);
+                             const std::vector<std::string>& class_fields, std::span<const RowId> rows) {
+  const std::size_t first = rows.front();
+  const arma::mat scores = data.saved.evaluate(SavedModel::Gives::scores, data.table, rows);
   if (!scores.is_finite()) {
     const auto row = static_cast<RowId>(first + arma::uvec(arma::find_nonfinite(scores))[0] / scores.n_rows);
     throw InputError({data.file}, fmt::format("row {} is too far out for the model: its score is not finite",
                                               data.table.row_number(row)));
   }
   const std::vector<ClassId> decided = data.saved.decide(scores);
-  const arma::mat values =
-      columns.values(columns.needs_rows ? data.saved.rows(data.table, first, last) : scores);
+  const arma::mat values = columns.values(columns.input == SavedModel::Gives::scores
+                                              ? scores
+                                              : data.saved.evaluate(columns.input, data.table, rows));
   PredictedBlock block;
   std::array<char, 32> number{};
   for (std::size_t i = 0; i < decided.size(); ++i) {
@@ -141,13 +142,14 @@ void print_predictions(const PredictRequest& request, const Registry& registry, 
   out << prediction_header(data, columns.names) << '\n';
   PredictedBlock total;
   constexpr std::size_t blocks_at_once = 64;
-  // A block of sparse rows costs a pass over the model's weights.
-  const std::size_t step = data.table.values.sparse() != nullptr && !columns.needs_rows ? 4096 : data.block();
+  const std::size_t step = data.block(columns.input);
+  const std::vector<RowId> rows = data.all();
   for (std::size_t first = 0; first < data.size() && out; first += blocks_at_once * step) {
     std::vector<PredictedBlock> blocks(std::min(blocks_at_once, (data.size() - first + step - 1) / step));
     parallel_for(blocks.size(), [&](std::size_t i) {
       const std::size_t start = first + i * step;
-      blocks[i] = predict_block(data, columns, class_fields, start, std::min(start + step, data.size()));
+      blocks[i] = predict_block(data, columns, class_fields,
+                                std::span(rows).subspan(start, std::min(step, rows.size() - start)));
     });
     require_unchanged_files();
     for (const PredictedBlock& block : blocks) {

@@ -73,13 +73,20 @@ SavedModel model_of(const Value& saved, const Loader& loader) {
   return model;
 }
 
-std::vector<RowId> rows_between(const SavedModel& saved, const Table& table, std::size_t first,
-                                std::size_t last) {
-  if (table.values.columns() != saved.features.size())
-    throw InputError("the model's encoding does not match its features");
-  std::vector<RowId> ids(last - first);
-  std::iota(ids.begin(), ids.end(), static_cast<RowId>(first));
-  return ids;
+arma::mat filled_rows(const Matrix& values, std::span<const RowId> ids, const arma::vec& fill) {
+  arma::mat block(fill.n_elem, ids.size(), arma::fill::none);
+  values.gather(ids, block.memptr());
+  for (const arma::uword cell : arma::uvec(arma::find_nonfinite(block)))
+    block[cell] = fill[cell % block.n_rows];
+  return block;
+}
+
+SparseRows filled_cells(const SparseRows& values, std::span<const RowId> ids, const arma::vec& fill) {
+  SparseRows::Cells cells = values.subset(ids).cells();
+  for (std::size_t at = 0; at < cells.values.size(); ++at) {
+    if (!std::isfinite(cells.values[at])) cells.values[at] = fill[cells.columns[at]];
+  }
+  return {fill.n_elem, std::move(cells)};
 }
 
 }  // namespace
@@ -131,23 +138,13 @@ SavedModel SavedModel::read(const std::filesystem::path& path, const Registry& r
   }
 }
 
-arma::mat SavedModel::rows(const Table& table, std::size_t first, std::size_t last) const {
-  const std::vector<RowId> ids = rows_between(*this, table, first, last);
-  arma::mat block(features.size(), ids.size(), arma::fill::none);
-  table.values.gather(ids, block.memptr());
-  for (const arma::uword cell : arma::uvec(arma::find_nonfinite(block)))
-    block[cell] = fill[cell % block.n_rows];
-  return block;
-}
-
-arma::mat SavedModel::scores(const Table& table, std::size_t first, std::size_t last) const {
-  const SparseRows* sparse = table.values.sparse();
-  if (sparse == nullptr) return model->scores(rows(table, first, last));
-  SparseRows::Cells cells = sparse->subset(rows_between(*this, table, first, last)).cells();
-  for (std::size_t at = 0; at < cells.values.size(); ++at) {
-    if (!std::isfinite(cells.values[at])) cells.values[at] = fill[cells.columns[at]];
-  }
-  return model->sparse_scores({features.size(), std::move(cells)});
+arma::mat SavedModel::evaluate(Gives what, const Table& table, std::span<const RowId> ids) const {
+  if (table.values.columns() != features.size())
+    throw InputError("the model's encoding does not match its features");
+  if (what == Gives::rows) return filled_rows(table.values, ids, fill);
+  if (const SparseRows* sparse = table.values.sparse())
+    return model->sparse_scores(filled_cells(*sparse, ids, fill));
+  return model->scores(filled_rows(table.values, ids, fill));
 }
 
 std::vector<ClassId> SavedModel::decide(const arma::mat& scores) const {

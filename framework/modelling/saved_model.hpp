@@ -39,9 +39,9 @@ struct SavedModel {
   std::string to_json() const;
   static SavedModel read(const std::filesystem::path& path, const Registry& registry);  // throws InputError
 
-  // The table's rows [first, last), with their gaps filled.
-  arma::mat rows(const Table& table, std::size_t first, std::size_t last) const;
-  arma::mat scores(const Table& table, std::size_t first, std::size_t last) const;  // sparse rows stay so
+  // Some of a table's rows with their gaps filled, or their scores, for which sparse rows stay sparse.
+  enum class Gives : std::uint8_t { rows, scores };
+  arma::mat evaluate(Gives what, const Table& table, std::span<const RowId> ids) const;
   // The classes that `scores` choose. Throws if they are not finite.
   std::vector<ClassId> decide(const arma::mat& scores) const;
 };

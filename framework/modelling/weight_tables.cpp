@@ -15,6 +15,8 @@ namespace {
 constexpr std::size_t most_terms_in_a_line = 6;
 constexpr std::size_t most_formula_lines = 12;
 constexpr std::size_t most_terms_with_zeros = 20;
+constexpr std::size_t most_weights_to_read = 50000;
+constexpr std::size_t leading_terms = 200;
 constexpr const char* constant_term = "(constant)";
 
 // For each feature, what a gap becomes. A text value has no gaps.
@@ -106,10 +108,13 @@ TextTable rescaling_table(const Weights& weights) {
   return table;
 }
 
-TextTable formulas_table(const Weights& weights) {
+TextTable formulas_table(const Weights& weights, TableFormat format) {
   const Formulas& formulas = weights.formulas();
   const std::size_t functions = formulas.names.size();
-  const std::vector<std::size_t> terms = weights.order(arma::span::all);
+  std::vector<std::size_t> terms = weights.order(arma::span::all);
+  const std::size_t used = terms.size();
+  if (!is_for_programs(format) && weights.has_spreads() && used * functions > most_weights_to_read)
+    terms.resize(std::min(used, leading_terms));
   TextTable table{.title = "Weights", .header = {"term"}, .folds_columns = true};
   for (const std::size_t j : terms) table.rows.push_back({formulas.terms[j]});
   const auto add_columns = [&](const std::string& title, std::size_t first, auto cell) {
@@ -139,9 +144,12 @@ TextTable formulas_table(const Weights& weights) {
         fmt::format("An odds ratio is for one unit more of the term{}.",
                     functions > 1 ? ", against the class of " + formulas.names.front() : ""));
   }
-  if (terms.size() < formulas.terms.size())
+  if (terms.size() < used)
     table.notes.push_back(
-        fmt::format("Not shown: {} with no weight.", counted(formulas.terms.size() - terms.size(), "term")));
+        fmt::format("The largest {} of {} terms: --format csv gives them all.", terms.size(), used));
+  if (used < formulas.terms.size())
+    table.notes.push_back(
+        fmt::format("Not shown: {} with no weight.", counted(formulas.terms.size() - used, "term")));
   if (formulas.terms.size() <= most_terms_in_a_line && functions <= most_formula_lines) {
     for (std::size_t k = 0; k < functions; ++k) table.notes.push_back(formula_line(formulas, k));
   }
@@ -171,13 +179,15 @@ TextTable fills_table(const SavedModel& saved, const std::vector<Cell>& fills) {
 
 }  // namespace
 
-std::vector<TextTable> weight_tables(const SavedModel& saved, const Explanation& explanation) {
+std::vector<TextTable> weight_tables(const SavedModel& saved, const Explanation& explanation,
+                                     TableFormat format) {
   const std::vector<Cell> fills = fill_cells(saved);
   std::vector<TextTable> tables;
   bool shows_fills = false;
   for (std::size_t i = 0; i < explanation.formulas.size(); ++i) {
     const Weights weights(saved, explanation, i, fills);
-    tables.push_back(weights.formulas().one_term_each ? rescaling_table(weights) : formulas_table(weights));
+    tables.push_back(weights.formulas().one_term_each ? rescaling_table(weights)
+                                                      : formulas_table(weights, format));
     shows_fills = shows_fills || weights.has_fills();
   }
   if (!shows_fills) tables.insert(tables.begin(), fills_table(saved, fills));

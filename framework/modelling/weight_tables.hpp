@@ -12,7 +12,8 @@
 namespace cleave {
 
 // A table for each set of formulas, with a column for each formula.
-std::vector<TextTable> weight_tables(const SavedModel& saved, const Explanation& explanation);
+std::vector<TextTable> weight_tables(const SavedModel& saved, const Explanation& explanation,
+                                     TableFormat format);
 
 // All of them as one table for a spreadsheet, with a row for each weight.
 TextTable weight_list(const SavedModel& saved, const Explanation& explanation);

@@ -69,7 +69,7 @@ class Select : public Wrapper {
     return kept;
   }
   std::size_t memory(const Shape& shape) const override {
-    return (3 * shape.classes + 8) * shape.features * sizeof(double) + sparse_bytes(shape);
+    return (shape.classes + 8) * shape.features * sizeof(double) + sparse_bytes(shape);
   }
 
   Value::List candidates(const std::string& /*parameter*/, const Sample& sample) const override {
