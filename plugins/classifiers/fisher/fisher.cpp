@@ -2,6 +2,7 @@
 
 #include <cleave/plugin.hpp>
 #include <cleave/routes.hpp>
+#include <cleave/sparse_algebra.hpp>
 
 #include <cmath>
 
@@ -51,14 +52,17 @@ class Fisher : public Classifier {
   }
 
   ModelPtr fit(const Sample& sample) const override {
-    return with_pooled_covariance(sample, shrinkage_,
-                                  [this](const Sample& rows, const Covariance& covariance) {
-                                    arma::mat weights = covariance.factor.solve(contrasts(rows));
-                                    ModelPtr model = discriminant(rows, weights, covariance.decisive);
-                                    if (rows.classes() == 2 && !covariance.decisive)
-                                      record_criterion(rows, weights, covariance.needed_rows, *model);
-                                    return model;
-                                  });
+    if (sample.is_sparse() && !shrinkage_.automatic) {
+      if (const std::optional<arma::mat> weights =
+              solve_pooled_on_cells(sample, shrinkage_.amount, contrasts(sample)))
+        return with_criterion(sample, *weights, true);
+    }
+    return with_pooled_covariance(
+        sample, shrinkage_, [this](const Sample& rows, const Covariance& covariance) {
+          const arma::mat weights = covariance.factor.solve(contrasts(rows));
+          return covariance.decisive ? discriminant(rows, weights, true)
+                                     : with_criterion(rows, weights, covariance.needed_rows);
+        });
   }
 
   // The shrunk covariance is (1 - a) / N (S_w + shift I), with shift = a / (1 - a) tr S_w / d.
@@ -123,6 +127,12 @@ class Fisher : public Classifier {
     return linear_model(Affine::dense(weights, sample.mean(), {bias}), kind);
   }
 
+  ModelPtr with_criterion(const Sample& sample, const arma::mat& weights, bool needs_rows) const {
+    ModelPtr model = discriminant(sample, weights, false);
+    if (sample.classes() == 2) record_criterion(sample, weights, needs_rows, *model);
+    return model;
+  }
+
   Shrinkage shrinkage_;
   Priors priors_;
   Threshold threshold_;
@@ -133,5 +143,5 @@ class Fisher : public Classifier {
 
 CLEAVE_PLUGIN(registry) {
   registry.add<cleave::fisher::Fisher>("fisher", "Fisher's linear discriminant (LDA)",
-                                       {.probabilities = true, .weights = true});
+                                       {.probabilities = true, .weights = true, .sparse = true});
 }

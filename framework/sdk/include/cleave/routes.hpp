@@ -63,6 +63,11 @@ struct RoutePolicy {
   // Reducing a matrix once for a path of penalties costs about as much as factoring it this many times.
   std::size_t fewest_path_shifts = 8;
 
+  // A covariance of sparse rows is first tried without a matrix, for as many steps as would cost about half
+  // of factoring it: d^3 over this many times the cells and columns of a step.
+  double cell_step_cost = 400;
+  std::size_t fewest_cell_steps = 20;
+
   // Threads are worth waking for this many operations.
   double parallel_operations = 1e7;
 
@@ -100,6 +105,7 @@ enum class Route : std::uint8_t {
   qr_basis,
   root_of_rows,
   shifted_path,
+  solved_on_cells,
   closed_form,
 };
 

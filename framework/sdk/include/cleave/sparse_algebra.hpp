@@ -5,6 +5,8 @@
 
 #include <armadillo>
 
+#include <optional>
+
 namespace cleave {
 
 // The bytes of one copy of a shape's sparse rows, which each stage that maps them makes; 0 for dense rows.
@@ -23,5 +25,10 @@ arma::mat combine_rows(const SparseRows& rows, const arma::mat& amounts);
 
 // The inner products of the rows' cells, without the shift.
 arma::mat cell_products(const SparseRows& rows);
+
+// Sigma^-1 right, for the pooled covariance with a given shrinkage as in covariance.hpp, from the cells of a
+// sparse sample and no d x d matrix. Nothing if that would not be quicker, or does not reach full precision.
+std::optional<arma::mat> solve_pooled_on_cells(const Sample& sample, double shrinkage,
+                                               const arma::mat& right);
 
 }  // namespace cleave

@@ -29,6 +29,7 @@ constexpr std::array route_names{"rows_multiplied",
                                  "qr_basis",
                                  "root_of_rows",
                                  "shifted_path",
+                                 "solved_on_cells",
                                  "closed_form"};
 static_assert(route_names.size() == static_cast<std::size_t>(Route::closed_form) + 1);
 
