@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(cleave VERSION 0.2.0 DESCRIPTION "Cross-validates and compares linear discriminants" LANGUAGES C CXX)
+project(cleave VERSION 0.3.0 DESCRIPTION "Cross-validates and compares linear discriminants" LANGUAGES C CXX)
 
 option(CLEAVE_TESTS "Build the tests" OFF)
 option(CLEAVE_WERROR "Treat compiler warnings as errors" OFF)
