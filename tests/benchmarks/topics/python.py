@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 import sys
+from dataclasses import replace
 
 import polars as pl
 from sklearn.ensemble import RandomForestClassifier
 
-from harness import CLEAVE_RUNS, Bench
+from harness import CLEAVE_RUNS, PEER, Bench, hand_over_folds, write_config
 from tables import large_csv
-from timing import fastest_peer, repeated, time_inspect
+from timing import fastest_peer, measure, repeated, time_inspect, time_run
 from workloads import Method, Workload
 
 # Both sides then use the same scikit-learn and pyarrow.
@@ -41,4 +42,19 @@ FOREST = Method(
 )
 
 WORKLOADS = {"forest": Workload(["letter"], {"forest": FOREST}, 0.9)}
-JOBS = {"parquet": reading_parquet}
+
+
+def time_forest(bench: Bench) -> None:
+    """A dry run takes as long as starting Python, which the peer's time leaves out too."""
+    workload = WORKLOADS["forest"]
+    config = write_config(bench.folder, "forest", workload)
+    whole = repeated(lambda: time_run(bench.cleave, config), bench.peer_runs)
+    hand_over_folds(bench.cleave, config, workload)
+    start = measure([bench.cleave, "run", config, "--db", config.with_suffix(".db"), "--dry-run"])[0]
+    commands = [[*PEER, "scikit-learn", bench.folder, "forest", "0", jobs] for jobs in ("1", "-1")]
+    ours = replace(whole, seconds=whole.seconds - start)
+    peer = fastest_peer(commands, bench.peer_runs)
+    bench.report("forest", ours, peer, workload.target, {"forest": 1e-3}, f" ({start:.3f} s more to start)")
+
+
+JOBS = {"forest": time_forest, "parquet": reading_parquet}
