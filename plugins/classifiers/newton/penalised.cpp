@@ -68,12 +68,16 @@ std::vector<ModelPtr> Penalised::fit_path(const Sample& sample, std::span<const 
   std::vector<std::vector<arma::mat>> weights(seconds.size());
   std::vector<Diagnostics> facts(seconds.size() * path.size());
   std::vector<ModelPtr> models(facts.size());
-  const auto take = [&](std::size_t l, std::size_t setting, solvers::Solution solution) {
+  const auto take = [&](std::size_t l, std::size_t setting, const solvers::Solution& solution) {
     const std::size_t first = l * path.size();
     facts[first + setting] = solution.diagnostics();
     std::ranges::move(describe(sample, seconds[l], solution.values),
                       std::back_inserter(facts[first + setting]));
-    weights[l].push_back(std::move(solution.weights));
+    if (path.size() == 1) {
+      models[first] = design.model(solution.weights, scores());
+      return;
+    }
+    weights[l].push_back(solution.weights);
     if (weights[l].size() < path.size()) return;
     std::ranges::move(design.models(std::exchange(weights[l], {}), scores()), &models[first]);
   };

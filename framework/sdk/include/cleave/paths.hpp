@@ -27,7 +27,7 @@ struct Losses {
 };
 
 // Hands over each loss's solutions in the path's order. Those of different losses may arrive at once.
-using TakeSolution = std::function<void(std::size_t loss, std::size_t setting, Solution solution)>;
+using TakeSolution = std::function<void(std::size_t loss, std::size_t setting, const Solution& solution)>;
 void minimize_along(Path path, const Design& design, const Losses& losses, const TakeSolution& take);
 
 // For one loss with so many functions, or for one of each class. The design's is included.

@@ -28,10 +28,30 @@ Affine identity_map(std::size_t features) {
   return Affine::diagonal(arma::ones(features), arma::zeros(features));
 }
 
-arma::mat among_all(const arma::mat& some, const arma::uvec& features, std::size_t all) {
-  arma::mat full(all, some.n_cols);
-  full.rows(features) = some;
-  return full;
+// Weights of z as functions of all the `inputs`, of which z has these `features`.
+Affine functions_of_all(const arma::mat& weights, const Affine& scaling, const arma::uvec& features,
+                        std::size_t inputs) {
+  const arma::mat& scales = scaling.weights();
+  const arma::vec& centres = scaling.centre();
+  arma::mat directions(inputs, weights.n_cols);
+  arma::vec at_centre(weights.n_cols);
+  arma::vec sizes(weights.n_cols);  // of the terms of that
+  for (std::size_t f = 0; f < weights.n_cols; ++f) {
+    for (std::size_t j = 0; j < features.n_elem; ++j) {
+      const double weight = directions.at(features[j], f) = weights.at(j, f) * scales[j];
+      if (centres[j] == 0) continue;
+      at_centre[f] += weight * centres[j];
+      sizes[f] += std::abs(weight * centres[j]);
+    }
+  }
+  const arma::vec offset = weights.tail_rows(1).t();
+  // A centre for each class would double the size of the models, and is needed only far from the origin.
+  constexpr double largest_cancelled_sum = 1024;
+  if (sizes.max() <= largest_cancelled_sum)
+    return Affine::dense(std::move(directions), {}, offset - at_centre);
+  arma::vec centre(inputs);
+  centre(features) = centres;
+  return Affine::dense(std::move(directions), std::move(centre), offset);
 }
 
 std::size_t bytes_beside_rows(const Shape& shape, std::size_t width, std::size_t functions) {
@@ -112,26 +132,11 @@ std::size_t Design::memory_of_any_axes(const Shape& shape, std::size_t functions
 
 Affine Design::functions(const arma::mat& weights) const {
   if (!weights.is_finite()) throw std::runtime_error("the solver diverged: a weight is not finite");
+  if (features_) return functions_of_all(weights, scaling_, *features_, sample_.features());
   const std::size_t features = weights.n_rows - 1;
   arma::mat directions = weights.head_rows(features);
   directions.each_col() %= scaling_.weights();
-  arma::vec centre = scaling_.centre();
-  arma::vec offset = weights.row(features).t();
-  if (features_) {
-    // A centre for each class would double the size of the models, and is needed only far from the origin.
-    constexpr double largest_cancelled_sum = 1024;
-    const arma::uvec centred = arma::find(centre);
-    arma::mat terms = directions.rows(centred);
-    terms.each_col() %= arma::vec(centre(centred));
-    if (arma::all(arma::sum(arma::abs(terms), 0) <= largest_cancelled_sum)) {
-      offset -= arma::sum(terms, 0).t();
-      centre.reset();
-    } else {
-      centre = among_all(centre, *features_, sample_.features());
-    }
-    directions = among_all(directions, *features_, sample_.features());
-  }
-  Affine map = Affine::dense(std::move(directions), std::move(centre), std::move(offset));
+  Affine map = Affine::dense(std::move(directions), scaling_.centre(), weights.row(features).t());
   if (whitening_) return map.after(*whitening_);
   return map;
 }
@@ -146,7 +151,7 @@ ModelPtr Design::model(const arma::mat& weights, Scores scores) const {
   ModelPtr fitted = linear_model(functions(weights), scores);
   if (span_) return span_->lift(std::move(fitted));
   const arma::uword constant =
-      sample_.features() - arma::accu((whitening_ ? sample_.total_squares() : scales_) != 0);
+      sample_.features() - (whitening_ ? arma::accu(sample_.total_squares() != 0) : arma::accu(scales_ != 0));
   if (constant > 0) fitted->record("constant_features", static_cast<double>(constant));
   return fitted;
 }

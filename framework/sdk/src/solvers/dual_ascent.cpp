@@ -75,17 +75,20 @@ std::size_t DualAscent::sweep(double c, std::span<std::uint32_t> order, double* 
 
 arma::vec DualAscent::gaps_over_goals(double tolerance) const {
   const double share = std::max(share_of_tolerance * tolerance, least_gap_share);
-  if (rule_ == Loss::Rule::cross_entropy) return arma::vec{arma::accu(gaps_) / (share * std::abs(arma::accu(criteria_)))};
+  if (rule_ == Loss::Rule::cross_entropy)
+    return arma::vec{arma::accu(gaps_) / (share * std::abs(arma::accu(criteria_)))};
   return gaps_.head(functions_) / (share * arma::abs(criteria_.head(functions_)) + 1e-300);
 }
 
 void DualAscent::ascend(double c, const Stopping& stopping) {
   if (is_pair_) c /= 2;
-  // A small part of a typical row's curvature: enough to settle the bias in each sweep, and to slow it little.
+  // A small part of a typical row's curvature: enough to settle the bias in each sweep, and to slow it
+  // little.
   const auto rows = static_cast<double>(order_.size());
   double lengths = 0;
   for (const DualRows::Row& row : rows_.rows) lengths += row.length;
-  bias_square_ = std::clamp(30 / rows, 0.02, 1.0) * (lengths / rows + rows / (c * design_.sample().total_weight()));
+  bias_square_ =
+      std::clamp(30 / rows, 0.02, 1.0) * (lengths / rows + rows / (c * design_.sample().total_weight()));
 
   passes_ = 0;
   values_.set_size(stride_, order_.size());
@@ -101,7 +104,8 @@ void DualAscent::ascend(double c, const Stopping& stopping) {
       if (arma::all(converged_) || !goes_on) return;
     }
     // Rows beyond the margin mostly stay there, and are left out for a while.
-    for (std::size_t visits = pulling; 5 * pulling < 4 * order_.size() && pulling > 0 && visits < 3 * order_.size();
+    for (std::size_t visits = pulling;
+         5 * pulling < 4 * order_.size() && pulling > 0 && visits < 3 * order_.size();
          visits += std::max(pulling, order_.size() / 8)) {
       const std::span<std::uint32_t> some(order_.data(), pulling);
       random_.shuffle(some);
@@ -110,36 +114,30 @@ void DualAscent::ascend(double c, const Stopping& stopping) {
   }
 }
 
-arma::mat DualAscent::weights_of(std::size_t function) const {
-  arma::vec weights(design_.rows().width());
+void DualAscent::read_weights(std::size_t function, double* to) const {
+  const arma::vec& scales = design_.scales();
+  std::fill_n(to, scales.n_elem, 0.0);
   for (std::size_t j = 0; j < rows_.shared_entries.size(); ++j)
-    weights[rows_.shared_entries[j]] = weights_[0][j * stride_ + function];
+    to[rows_.shared_entries[j]] = weights_[0][j * stride_ + function];
   for (const DualRows::OwnCell& cell : rows_.own_cells)
-    weights[cell.entry] = cell.value * duals_[0][cell.row * stride_ + function];
-  weights.head(weights.n_elem - 1) /= design_.scales();
-  weights.back() = biases_[function];
-  return weights;
+    to[cell.entry] = cell.value * duals_[0][cell.row * stride_ + function];
+  std::transform(to, to + scales.n_elem, scales.begin(), to, std::divides());
+  to[scales.n_elem] = biases_[function];
 }
 
-Solution DualAscent::solution(std::size_t loss) const {
-  Solution found{.weights = {},
-                 .values = {},
-                 .criterion = rule_ == Loss::Rule::cross_entropy ? arma::accu(criteria_) : criteria_[loss],
-                 .iterations = static_cast<std::size_t>(std::max(passes_ - 1, 1.0)),
-                 .converged = converged_[loss] != 0};
-  if (rule_ != Loss::Rule::cross_entropy) {
-    found.weights = weights_of(loss);
-    found.values = values_.row(loss).t();
-  } else if (is_pair_) {
-    found.weights = weights_of(1) - weights_of(0);
-    found.values = (values_.row(1) - values_.row(0)).t();
-    found.criterion *= 2;
-  } else {
-    found.weights.set_size(design_.rows().width(), functions_);
-    for (std::size_t f = 0; f < functions_; ++f) found.weights.col(f) = weights_of(f);
-    found.values = values_.head_rows(functions_).t();
-  }
-  return found;
+void DualAscent::read_solution(std::size_t loss, Solution& to) const {
+  const arma::span own =
+      rule_ == Loss::Rule::cross_entropy ? arma::span(0, functions_ - 1) : arma::span(loss);
+  to.criterion = arma::accu(criteria_(own));
+  to.iterations = static_cast<std::size_t>(std::max(passes_ - 1, 1.0));
+  to.converged = converged_[loss] != 0;
+  to.values = values_.rows(own).t();
+  to.weights.set_size(design_.rows().width(), to.values.n_cols);
+  for (std::size_t f = 0; f < to.weights.n_cols; ++f) read_weights(own.a + f, to.weights.colptr(f));
+  if (!is_pair_) return;
+  to.weights = arma::diff(to.weights, 1, 1);
+  to.values = arma::diff(to.values, 1, 1);
+  to.criterion *= 2;
 }
 
 }  // namespace cleave::solvers

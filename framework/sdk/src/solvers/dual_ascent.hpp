@@ -19,15 +19,15 @@ class DualAscent {
   // The design and its rows must outlive the solver.
   DualAscent(const Design& design, const DualRows& rows, std::span<const Loss> losses);
 
-  // Starts from the last solution. 
+  // Starts from the last solution.
   void ascend(double c, const Stopping& stopping);
-  // One that has not converged is still a good start for another solver.
-  Solution solution(std::size_t loss) const;
+  // One that has not converged is still a good start for another solver. It reuses the memory of `to`.
+  void read_solution(std::size_t loss, Solution& to) const;
 
  private:
   std::size_t sweep(double c, std::span<std::uint32_t> order, double* values = nullptr);
   arma::vec gaps_over_goals(double tolerance) const;  // for each loss
-  arma::mat weights_of(std::size_t function) const;
+  void read_weights(std::size_t function, double* to) const;
 
   const Design& design_;
   const DualRows& rows_;

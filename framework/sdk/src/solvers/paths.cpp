@@ -35,18 +35,19 @@ std::vector<std::optional<Unfinished>> sweep_along(Path path, const Design& desi
                                                    const TakeSolution& take) {
   std::vector<std::optional<Unfinished>> left(losses.size());
   DualAscent ascent(design, rows, losses);
+  Solution solution;  // a new one for each class would leave a hole in the heap beside each model
   for (std::size_t s = 0;
        s < path.size() && std::ranges::count(left, false, &std::optional<Unfinished>::has_value) > 0; ++s) {
     ascent.ascend(path[s].c, path[s].stopping);
     for (std::size_t l = 0; l < losses.size(); ++l) {
       if (left[l]) continue;
-      Solution solution = ascent.solution(l);
+      ascent.read_solution(l, solution);
       if (!solution.converged) {
-        left[l] = {s, std::move(solution.weights)};
+        left[l] = {s, solution.weights};
         continue;
       }
       design.trace(solution.weights, losses[l].first_class, solution.iterations, solution.criterion);
-      take(first_number + l, s, std::move(solution));
+      take(first_number + l, s, solution);
     }
   }
   return left;
