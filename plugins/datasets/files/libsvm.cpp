@@ -66,13 +66,6 @@ class LibsvmDataset : public FileDataset {
                        fmt::format("`features` is {}, but the index {} occurs", features_, range.end - 1),
                        "raise it, or leave it out");
     }
-    // Each column costs time and memory, even if no row has it.
-    if (features_ == 0 && range.end - 1 > std::max(max_columns, text.bytes.size())) {
-      throw InputError({text.file},
-                       fmt::format("the index {} looks stray: it gives more columns than the file has bytes",
-                                   range.end - 1),
-                       "correct it; or if the rows are that wide, give their width under `features`");
-    }
     if (features_ > 0) range.end = range.first + features_;
     RawTable table = parse(text, range);
     if (!table.labels)

@@ -67,7 +67,7 @@ TEST_CASE_METHOD(Archives, "A .npz file whose arrays disagree is refused") {
                                                              {"csc", "indptr", {0, 1, 1, 2, 2}, "do not fit"},
                                                              {"coo", "row", {0, 4}, "do not fit"},
                                                              {"coo", "shape", {1e9, 2}, "not fit"},
-                                                             {"csr", "shape", {4, 2e9}, "limit of 16777216"},
+                                                             {"csr", "shape", {4, 2e9}, "limit of 5000000"},
                                                              {"csr", "data", {1, HUGE_VAL}, "infinite"},
                                                              {"bsr", "data", {1, 2}, ".tocsr()"},
                                                              {"", "X", {1, 2}, "unzip it"}}));

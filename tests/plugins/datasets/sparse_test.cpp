@@ -122,8 +122,7 @@ TEST_CASE_METHOD(Reading, "Bad LIBSVM is refused with its line") {
 }
 
 TEST_CASE_METHOD(Reading, "A stray index is refused with its line, and the limit") {
-  CHECK_THROWS_WITH(load("t.svm", "1 1:1\n2 2000000000:1\n"), Contains("t.svm:2:") && Contains("16777216"));
-  CHECK_THROWS_WITH(load("t.svm", "1 1:1\n2 16000000:1\n"), Contains("looks stray"));
+  CHECK_THROWS_WITH(load("t.svm", "1 1:1\n2 2000000000:1\n"), Contains("t.svm:2:") && Contains("5000000"));
 }
 
 }  // namespace cleave::testing

@@ -11,7 +11,8 @@
 
 namespace cleave {
 
-inline constexpr std::size_t max_sparse_columns = std::size_t{1} << 24U;
+// Even an empty column has a name and a use. This many load in a few seconds and under a gigabyte.
+inline constexpr std::size_t max_sparse_columns = 5'000'000;
 
 // Refuses a shape past max_rows or max_sparse_columns, and a table that would not fit in memory.
 void check_sparse_shape(const Location& where, std::size_t rows, std::size_t columns, std::size_t cells);
