@@ -1,5 +1,7 @@
 #include "fitting.hpp"
 
+#include <cleave/random.hpp>
+
 #include <catch2/catch.hpp>
 
 namespace cleave::family {
@@ -26,6 +28,15 @@ std::vector<Data> two_class_shapes() {
 }
 
 }  // namespace
+
+TEST_CASE("linear_svm sorts out wide rows that crowd at the margin in a few steps") {
+  Data noise = blobs(300, 1, 2, 1);
+  Random random(1);
+  noise.rows = arma::mat(520, 300).imbue([&random] { return random.normal(); });
+  const ModelPtr model = fit("{linear_svm: {c: 20}}", noise);
+  CHECK(number(*model, "iterations") <= 12);
+  CHECK(stationarity(*model, noise, hinge_slopes(*model, noise), 20) < 1e-3);
+}
 
 TEST_CASE("logistic gives scikit-learn's weights and probabilities on iris") {
   const Data iris = example("iris");

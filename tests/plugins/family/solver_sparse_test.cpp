@@ -112,6 +112,18 @@ TEST_CASE("a path on sparse rows gives the models of separate fits") {
   }
 }
 
+TEST_CASE("the automatic path on words ends where they need it to, whatever a numeric column's unit") {
+  Data data = word_rows(600, 1500, 2, 3);
+  const auto last_c = [&data] {
+    return bare_classifier("linear_svm")->candidates("c", sparse_sample(data)).back().number();
+  };
+  const double for_words = last_c();
+  CHECK(for_words > 100);
+  CHECK(for_words < 1000);
+  data.rows.row(1499) = 1e4 * blobs(600, 1, 2, 1).rows;
+  CHECK(last_c() == Approx(for_words).epsilon(0.05));
+}
+
 TEST_CASE("sparse rows without a varying feature give the best constant") {
   const std::string method =
       GENERATE("linear_svm", "logistic", "{mse: {ridge: 1}}", "{logistic: {l1_ratio: 1}}");

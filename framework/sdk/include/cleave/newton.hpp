@@ -29,7 +29,10 @@ class Newton {
                    const LossAt& loss) const;  // the criterion divided by c
   bool search_line(const arma::mat& direction, const arma::mat& moves, double descent);
   void try_direction(const arma::mat& direction, const arma::mat& moves);
-  void follow_path();
+  void follow_path(bool is_crowded);
+  bool crowds_hinge(double c) const;
+  double stiffness(double c) const;
+  Solution descend(std::optional<double> c, const Stopping& stopping, const arma::mat& hint, bool is_traced);
 
   const Design& design_;
   const Loss& loss_;

@@ -28,9 +28,10 @@ class NewtonSteps {
     arma::mat moves{};      // the rows' values along it, in that precision, if the products gave them
     bool accurate = false;  // whether the residual fell as far as was wanted
   };
-  // `promise` is the share of the objective that the last step set out to remove.
+  // `promise` is the share of the objective that the last step set out to remove, and `residual_share` the
+  // share of the gradient that this one may leave.
   Step solve(const LossAt& loss, const arma::vec& penalty, Positions active, const arma::mat& gradient,
-             double promise);
+             double promise, double residual_share);
 
  private:
   // How to factor, and what it costs in passes over the rows.

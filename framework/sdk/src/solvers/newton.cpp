@@ -63,24 +63,48 @@ void Newton::try_direction(const arma::mat& direction, const arma::mat& moves) {
 }
 
 // Along a path, the solution tends to go on as it last went.
-void Newton::follow_path() {
+void Newton::follow_path(bool is_crowded) {
   const arma::mat weights = std::exchange(earlier_weights_, weights_);
   const arma::mat values = std::exchange(earlier_values_, at_.values);
-  if (!weights.is_empty()) try_direction(weights_ - weights, at_.values - values);
+  if (!weights.is_empty() && !is_crowded) try_direction(weights_ - weights, at_.values - values);
+}
+
+// About how much stiffer a typical row is than the penalty.
+double Newton::stiffness(double c) const {
+  return c * arma::accu(1 / arma::square(arma::nonzeros(design_.scales())));
+}
+
+// With nearly as many features as rows, most rows end just inside a stiff hinge. Any rough move throws them
+// out, and each step brings back only a few.
+bool Newton::crowds_hinge(double c) const {
+  const RowOperator& rows = design_.rows();
+  return loss_.rule == Loss::Rule::squared_hinge && rows.sparse() == nullptr &&
+         4 * rows.width() > rows.size() && stiffness(c) > 30;
 }
 
 Solution Newton::minimize(std::optional<double> c, const Stopping& stopping, const arma::mat& hint) {
+  // A soft hinge sorts out a crowd in a few steps, and a stiffer one changes little.
+  if (c && earlier_weights_.is_empty() && crowds_hinge(*c)) {
+    const Stopping roughly{.iterations = std::min<std::size_t>(stopping.iterations, 20), .tolerance = 1e-2};
+    const int stages = static_cast<int>(std::min(std::log(stiffness(*c) / 3) / std::log(5.0), 16.0));
+    for (int stage = stages; stage > 0; --stage) descend(*c / std::pow(5.0, stage), roughly, {}, false);
+  }
+  return descend(c, stopping, hint, true);
+}
+
+Solution Newton::descend(std::optional<double> c, const Stopping& stopping, const arma::mat& hint,
+                         bool is_traced) {
   const RowOperator& rows = design_.rows();
   // Any penalty holds a constant feature's weight at 0.
   const arma::vec& scales = design_.scales();
   penalty_ =
       arma::join_cols(arma::square(scales) / c.value_or(HUGE_VAL) + (1 - arma::sign(scales)), arma::vec{0});
   const bool is_warm = !earlier_weights_.is_empty();
-  follow_path();
+  const bool is_crowded = c && crowds_hinge(*c);
+  follow_path(is_crowded);
   if (!hint.is_empty() && hint.is_finite()) try_direction(hint - weights_, rows.values(hint) - at_.values);
 
-  // About how much stiffer a typical row is than the penalty.
-  const double stiffness = c.value_or(0) * arma::accu(1 / arma::square(arma::nonzeros(scales)));
+  const double stiff = stiffness(c.value_or(0));
   const double nothing = 1e-12 * design_.sample().weights().min();
   Solution solution;
   bool was_exact = false;
@@ -98,7 +122,9 @@ Solution Newton::minimize(std::optional<double> c, const Stopping& stopping, con
     const arma::mat gradient =
         rows.sum_rows(at_.slopes, active, is_rough ? Precision::single : Precision::full) + pull(weights_);
     at_.lean_to_labels(promise);
-    NewtonSteps::Step step = steps_.solve(at_, penalty_, active, gradient, promise);
+    // Far from the minimum an exact step is wasted.
+    const double residual_share = is_crowded ? 0.01 : std::clamp(std::pow(promise, 0.25), 0.05, 0.3);
+    NewtonSteps::Step step = steps_.solve(at_, penalty_, active, gradient, promise, residual_share);
     const double descent = -arma::dot(gradient, step.direction);
     if (!std::isfinite(descent)) throw std::runtime_error("the solver diverged: its step is not finite");
 
@@ -112,11 +138,12 @@ Solution Newton::minimize(std::optional<double> c, const Stopping& stopping, con
     const bool trusted = step.accurate && (as_promised || after >= before);
     // Rows that have left the hinge still weigh on the preconditioner. If they are far stiffer than the
     // penalty, it hides the directions that they have freed, by up to that factor.
-    const double left = promise * (active.size() < rows.size() && stiffness > 1e3 ? stiffness : 1);
+    const double left = promise * (active.size() < rows.size() && stiff > 1e3 ? stiff : 1);
     solution.converged =
         !is_rough && (only_rounding || (!c && after < nothing) || (trusted && left <= stopping.tolerance));
     solution.criterion = c.value_or(1) * after;
-    design_.trace(weights_, loss_.first_class, ++solution.iterations, solution.criterion);
+    ++solution.iterations;
+    if (is_traced) design_.trace(weights_, loss_.first_class, solution.iterations, solution.criterion);
   }
   solution.weights = weights_;
   solution.values = at_.values;

@@ -55,7 +55,7 @@ Precision NewtonSteps::precision_for(const LossAt& loss, const arma::vec& penalt
 }
 
 NewtonSteps::Step NewtonSteps::solve(const LossAt& loss, const arma::vec& penalty, Positions active,
-                                     const arma::mat& gradient, double promise) {
+                                     const arma::mat& gradient, double promise, double residual_share) {
   const std::size_t functions = gradient.n_cols;
   // Without a penalty H can be singular. Damping shortens the step, and does not move the minimum.
   damped_penalty_ = penalty + (1e-13 * typical_curvature(loss) + 1e-100);
@@ -76,8 +76,6 @@ NewtonSteps::Step NewtonSteps::solve(const LossAt& loss, const arma::vec& penalt
                     : rows_.sum_squared_rows(loss.hessian_diagonals(), active);
     diagonal_.each_col() += damped_penalty_;
   }
-  // Far from the minimum an exact step is wasted.
-  const double residual_share = std::clamp(std::pow(promise, 0.25), 0.05, 0.3);
   const double max_passes = std::clamp(how.price, how.whole ? 10.0 : 100.0, 500.0);
   return conjugate_gradients(loss, active, gradient, residual_share, max_passes);
 }

@@ -35,9 +35,12 @@ std::vector<double> penalty_path(const Sample& sample, double l1_ratio, double s
       std::min(1.0, static_cast<double>(sample.size()) / static_cast<double>(squares.n_elem));
   double first = 1 / arma::accu(squares);
   double last = std::min(1e5 * directions_per_feature / arma::median(squares), 1e16 * first);
-  // Without a Hessian to factor, each tenfold c past this takes several times as long, for little change.
-  if (sample.is_sparse() && std::min<std::size_t>(sample.size(), squares.n_elem) > 2048)
-    last = std::min(last, 300 * sample.total_weight() * first);
+  // On large sparse rows, each tenfold c past this takes several times as long, for little change. A few
+  // columns in large units must not cut the path short for the words.
+  if (sample.is_sparse() && std::min<std::size_t>(sample.size(), squares.n_elem) > 512) {
+    const double wide_spread = arma::vec(arma::sort(squares))[squares.n_elem * 99 / 100];
+    last = std::min(last, 300 * sample.total_weight() / arma::accu(arma::clamp(squares, 0, wide_spread)));
+  }
   std::size_t count = 20;
   if (l1_ratio > 0 && steepest > 0) {
     // Wide rows are soon fitted perfectly, and a lighter penalty then changes little.
