@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace cleave::solvers {
@@ -13,6 +14,19 @@ double to_three_digits(double value) {
   const int exponent = static_cast<int>(std::floor(std::log10(value))) - 2;
   const double digits = std::floor(value / std::pow(10.0, exponent) * (1 + 1e-12));
   return std::stod(fmt::format("{}e{}", digits, exponent));
+}
+
+// Whether rows agree in most features, as sparse ones do however they are held, centred or scaled.
+bool rows_mostly_agree(const Sample& sample) {
+  constexpr std::size_t pairs = 8;
+  arma::mat rows(sample.features(), 2);
+  std::size_t differences = 0;
+  for (std::size_t pair = 0; pair < pairs; ++pair) {
+    const auto first = static_cast<std::uint32_t>(pair * sample.size() / (2 * pairs));
+    sample.gather(std::array{first, static_cast<std::uint32_t>(first + sample.size() / 2)}, rows.memptr());
+    differences += arma::accu(rows.col(0) != rows.col(1));
+  }
+  return 5 * differences <= pairs * sample.features();
 }
 
 }  // namespace
@@ -37,7 +51,7 @@ std::vector<double> penalty_path(const Sample& sample, double l1_ratio, double s
   double last = std::min(1e5 * directions_per_feature / arma::median(squares), 1e16 * first);
   // On large sparse rows, each tenfold c past this takes several times as long, for little change. A few
   // columns in large units must not cut the path short for the words.
-  if (sample.is_sparse() && std::min<std::size_t>(sample.size(), squares.n_elem) > 512) {
+  if (std::min<std::size_t>(sample.size(), squares.n_elem) > 512 && rows_mostly_agree(sample)) {
     const double wide_spread = arma::vec(arma::sort(squares))[squares.n_elem * 99 / 100];
     last = std::min(last, 300 * sample.total_weight() / arma::accu(arma::clamp(squares, 0, wide_spread)));
   }
