@@ -89,24 +89,32 @@ void check_row_weights(const Subject& subject) {
   }
 }
 
+// False if the plugin refuses such numbers, as one for counts may.
+bool compare_sparse_form(const Subject& subject, std::size_t classes, double shift) {
+  const ClassifierPtr classifier = as_chain(subject);
+  Problem problem = ordinary_problem(classes);
+  for (arma::mat* rows : {&problem.train, &problem.test}) *rows = rows->clean(1.5) + shift;
+  try {
+    const arma::mat expected = checked_scores(*fitted(*classifier, problem, subject.registry), problem);
+    problem.sparse_shift = shift;
+    const arma::mat scores =
+        fitted(*classifier, problem, subject.registry)->sparse_scores(sparse_form(problem.test, shift));
+    demand(agree(contrasts(expected), contrasts(scores), 1e-3),
+           "sparse rows give other scores than the same rows in full");
+  } catch (const InputError&) {
+    return false;
+  }
+  return true;
+}
+
 void check_sparse_rows(const Subject& subject) {
   if (!subject.plugin().capabilities.sparse) throw Skipped("it does not declare them");
-  const ClassifierPtr classifier = as_chain(subject);
+  bool takes_some = false;
   for (const std::size_t classes : {2, 3}) {
-    Problem problem = ordinary_problem(classes);
-    for (arma::mat* rows : {&problem.train, &problem.test}) rows->clean(1.5);
-    ModelPtr dense;
-    try {
-      dense = fitted(*classifier, problem, subject.registry);
-    } catch (const InputError&) {
-      throw Skipped("it refuses zeros");
-    }
-    problem.is_sparse = true;
-    const SparseRows test(problem.test.n_rows, std::span(problem.test.memptr(), problem.test.n_elem));
-    const arma::mat scores = fitted(*classifier, problem, subject.registry)->sparse_scores(test);
-    demand(agree(contrasts(checked_scores(*dense, problem)), contrasts(scores), 1e-3),
-           "sparse rows give other scores than the same rows in full");
+    for (const double shift : {0.0, 2.0})
+      takes_some = compare_sparse_form(subject, classes, shift) || takes_some;
   }
+  demand(takes_some, "it refuses sparse rows, with and without a shift");
 }
 
 }  // namespace

@@ -18,9 +18,9 @@ Shape problem_shape(const Problem& problem) {
 // A problem as a table in an experiment with every default, for a plugin that validates inside its fit.
 struct Setting {
   Setting(const Problem& problem, const Registry& registry) {
-    std::vector<double> numbers(problem.train.begin(), problem.train.end());
-    table.values = problem.is_sparse ? Matrix(SparseRows(problem.train.n_rows, numbers))
-                                     : Matrix(problem.train.n_rows, std::move(numbers));
+    const arma::mat& rows = problem.train;
+    table.values = problem.sparse_shift ? Matrix(sparse_form(rows, *problem.sparse_shift))
+                                        : Matrix(rows.n_rows, std::vector<double>(rows.begin(), rows.end()));
     for (std::size_t j = 1; j <= problem.train.n_rows; ++j)
       table.feature_names.push_back(fmt::format("x{}", j));
     table.classes = problem_shape(problem).labels;

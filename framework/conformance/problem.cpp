@@ -32,4 +32,10 @@ Problem::Problem(const std::vector<std::size_t>& class_rows, std::size_t feature
   test = draw_rows(test_labels, features, random);
 }
 
+SparseRows sparse_form(const arma::mat& rows, double shift) {
+  const arma::mat cells = rows - shift;
+  return SparseRows(cells.n_rows, std::span(cells.memptr(), cells.n_elem))
+      .shifted(std::vector(cells.n_rows, shift));
+}
+
 }  // namespace cleave::conformance

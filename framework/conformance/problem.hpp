@@ -5,6 +5,7 @@
 #include <armadillo>
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace cleave::conformance {
@@ -19,10 +20,13 @@ struct Problem {
   std::uint64_t seed;
   arma::mat train;
   std::vector<ClassId> labels;
-  std::vector<double> weights;  // of the training rows, if they have any; sample() ignores them
-  bool is_sparse = false;       // how an experiment holds them; sample() ignores this too
-  arma::mat test;               // equally many rows of each class
+  std::vector<double> weights;         // of the training rows, if they have any; sample() ignores them
+  std::optional<double> sparse_shift;  // if an experiment is to hold them sparsely; sample() ignores this too
+  arma::mat test;                      // equally many rows of each class
   std::vector<ClassId> test_labels;
 };
+
+// The same numbers, as the cells that differ from `shift`.
+SparseRows sparse_form(const arma::mat& rows, double shift);
 
 }  // namespace cleave::conformance

@@ -59,6 +59,7 @@ const std::vector<Fault> faults{
     {"needs_spread", "constant feature", "not finite"},
     {"needs_two_rows", "class of one row", "not finite"},
     {"needs_many_rows", "more features than rows", "singular"},
+    {"forgets_the_shift", "sparse rows", "other scores"},
     {"drifts", "repeatable", "another answer"},
     {"shares_scratch", "threads", "other threads"},
     {"divides_by_parameter", "invalid parameters", "scale: 0 is let through"},

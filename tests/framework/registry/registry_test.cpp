@@ -51,7 +51,7 @@ TEST_CASE("each way a load fails has its own error") {
   Registry registry;
   CHECK_THROWS_WITH(
       registry.load(fixture("wrong_version")),
-      StartsWith(fixture("wrong_version")) && Contains("version 9999, but this cleave has version 2"));
+      StartsWith(fixture("wrong_version")) && Contains("version 9999, but this cleave has version 3"));
   CHECK_THROWS_WITH(registry.load(fixture("wrong_fingerprint")),
                     Contains("prealloc 7") && Contains("prealloc 16"));
   CHECK_THROWS_WITH(registry.load(fixture("no_entry")),
