@@ -3,12 +3,14 @@
 #include "interpreter.hpp"
 
 #include <cleave/memory.hpp>
+#include <cleave/parallel.hpp>
 #include <cleave/threads.hpp>
 #include <cleave/unpack.hpp>
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <vector>
 
@@ -33,15 +35,30 @@ void receive_column(Interpreter& python, RawTable& table, std::span<double> cell
   const Value head = python.receive();
   RawColumn& column = table.columns.emplace_back(RawColumn{head.at("name").text()});
   python.receive_array(cells);
-  if (head.at("texts").is_null()) {
-    // Some of a file's NaNs would pass for words.
-    for (double& cell : cells) cell = std::isnan(cell) ? missing_cell : cell;
-    return;
-  }
+  if (head.at("texts").is_null()) return;
   column.declared = head.at("dates").flag() ? RawColumn::Declared::date : RawColumn::Declared::text;
   const std::vector<double> meanings = cells_of_texts(head.at("texts"), column, table.words.front());
   for (double& cell : cells)
     cell = std::isnan(cell) ? missing_cell : meanings.at(static_cast<std::size_t>(cell));
+}
+
+// The last `count` of the table's columns so far, from `cells`, where they lie one after another.
+void place_columns(const double* cells, std::size_t count, const RawTable& table) {
+  constexpr std::size_t rows_at_once = 1U << 14U;
+  const std::size_t rows = table.rows();
+  const std::size_t first = table.columns.size() - count;
+  std::array<bool, columns_at_once> has_words{};
+  for (std::size_t j = 0; j < count; ++j) has_words.at(j) = table.columns[first + j].has_words;
+  parallel_for((rows + rows_at_once - 1) / rows_at_once, [&](std::size_t block) {
+    for (std::size_t i = block * rows_at_once; i < std::min(rows, (block + 1) * rows_at_once); ++i) {
+      double* row = table.buffer.row(i) + first;
+      for (std::size_t j = 0; j < count; ++j) {
+        const double cell = cells[j * rows + i];
+        // Some of a file's NaNs would pass for words.
+        row[j] = std::isnan(cell) && !has_words[j] ? missing_cell : cell;
+      }
+    }
+  });
 }
 
 RawTable receive_table(Interpreter& python, const std::string& file) {
@@ -53,14 +70,11 @@ RawTable receive_table(Interpreter& python, const std::string& file) {
   table.words.emplace_back();
   table.buffer = CellBuffer({file}, rows, columns);
   table.cells = table.buffer.matrix(rows);
-  std::vector<double> cells(rows * std::min(columns, columns_at_once));
+  const CellBuffer staging({file}, rows, std::min(columns, columns_at_once));
   for (std::size_t first = 0; first < columns; first += columns_at_once) {
     const std::size_t count = std::min(columns_at_once, columns - first);
-    for (std::size_t j = 0; j < count; ++j)
-      receive_column(python, table, std::span(cells).subspan(j * rows, rows));
-    for (std::size_t i = 0; i < rows; ++i) {
-      for (std::size_t j = 0; j < count; ++j) table.buffer.row(i)[first + j] = cells[j * rows + i];
-    }
+    for (std::size_t j = 0; j < count; ++j) receive_column(python, table, {staging.row(0) + j * rows, rows});
+    place_columns(staging.row(0), count, table);
   }
   return table;
 }

@@ -52,6 +52,7 @@ class Channel:
     def __init__(self) -> None:
         self.socket = socket.socket(fileno=int(sys.argv.pop()))
         self.socket.set_inheritable(False)
+        self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 2**22)  # fewer turns for a large array
         self.incoming = self.socket.makefile("rb")
 
     def fill(self, array: Any) -> Any:
