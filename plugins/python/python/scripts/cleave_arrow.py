@@ -180,7 +180,7 @@ def send_table(channel: Channel, request: Request) -> None:
         )
     pa.set_cpu_count(request["threads"])
     read = read_parquet if request["format"] == "parquet" else read_feather
-    table = read(pa.memory_map(request["path"]), request)
+    table = read(pa.OSFile(request["path"]), request)
     notes: list[str] = []
     chosen = chosen_columns(table, notes)
     channel.send({"rows": table.rows, "columns": len(chosen), "notes": notes})
