@@ -16,6 +16,7 @@ struct Penalty {
 
 // A model for each penalty, each started from the last, without a scatter matrix. Either all the penalties
 // have an l1_ratio or none has.
-std::vector<ModelPtr> fit_iteratively(const Sample& sample, const arma::mat& targets, std::span<const Penalty> penalties);
+std::vector<ModelPtr> fit_iteratively(const Sample& sample, const arma::mat& targets,
+                                      std::span<const Penalty> penalties);
 
 }  // namespace cleave::least_squares

@@ -51,8 +51,10 @@ class Mse : public Classifier {
     if (margin_.is_map()) check_class_numbers("margin", margin_, shape);
     if (is_iterative(shape.nonzeros > 0, shape.features)) return;
     if (shape.nonzeros > 0 && std::min(shape.rows, shape.features) > max_matrix_side) {
-      throw Infeasible(fmt::format("without a ridge, {} sparse rows of {} features need a larger matrix than the limit of {} a side; set `ridge`, such as 1",
-          shape.rows, shape.features, max_matrix_side));
+      throw Infeasible(
+          fmt::format("without a ridge, {} sparse rows of {} features need a larger matrix than the limit of "
+                      "{} a side; set `ridge`, such as 1",
+                      shape.rows, shape.features, max_matrix_side));
     }
     check_scatter_fits(shape);
   }
@@ -127,7 +129,8 @@ class Mse : public Classifier {
   std::unique_ptr<LeaveOneOut> leave_one_out(const Sample& sample) const override {
     // Fisher's margins change with the counts.
     if (by_gradient_ || is_lasso() || margin_.is_word("fisher")) return nullptr;
-    if (is_iterative(sample) && std::min(sample.size(), sample.features()) > largest_sparse_closed_form) return nullptr;
+    if (is_iterative(sample) && std::min(sample.size(), sample.features()) > largest_sparse_closed_form)
+      return nullptr;
     return left_out_fit(sample, targets(sample), ridge_);
   }
 
@@ -136,7 +139,9 @@ class Mse : public Classifier {
   bool is_iterative(bool is_sparse, std::size_t features) const {
     return is_lasso() || (ridge_ > 0 && is_sparse && features > widest_sparse_scatter);
   }
-  bool is_iterative(const Sample& sample) const { return is_iterative(sample.is_sparse(), sample.features()); }
+  bool is_iterative(const Sample& sample) const {
+    return is_iterative(sample.is_sparse(), sample.features());
+  }
 
   double margin(const Sample& sample, ClassId k) const {
     if (margin_.is_word("ones")) return 1;
@@ -224,5 +229,6 @@ class Mse : public Classifier {
 
 CLEAVE_PLUGIN(registry) {
   registry.add<cleave::least_squares::Mse>(
-      "mse", "Least squares on targets of +1 and -1, with an optional ridge or lasso", {.weights = true, .sparse = true});
+      "mse", "Least squares on targets of +1 and -1, with an optional ridge or lasso",
+      {.weights = true, .sparse = true});
 }

@@ -29,7 +29,8 @@ class Penalised : public Classifier {
 
  private:
   // For each class in `seconds` in turn, the models of the whole path.
-  std::vector<ModelPtr> fit_path(const Sample& sample, std::span<const ClassId> seconds, solvers::Path path) const;
+  std::vector<ModelPtr> fit_path(const Sample& sample, std::span<const ClassId> seconds,
+                                 solvers::Path path) const;
 
   solvers::Setting setting_;
 };

@@ -66,8 +66,8 @@ template <class Product>
 }
 
 // values = matrix' row
-[[gnu::always_inline]] inline void multiply_cells(SparseRows::Row row, const double* matrix, std::size_t stride,
-                                                  double* values) {
+[[gnu::always_inline]] inline void multiply_cells(SparseRows::Row row, const double* matrix,
+                                                  std::size_t stride, double* values) {
   cover_stride(CellsTimesMatrix{row, matrix, stride, values});
 }
 

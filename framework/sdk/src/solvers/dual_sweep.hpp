@@ -2,7 +2,8 @@
 
 // One sweep of coordinate ascent on the dual of c loss + |W|^2 / 2. Each row has a dual u for each function,
 // and W is the sum of x u'. At the minimum u is -c times the slope of the row's loss; a visit moves it there,
-// given all the others. See Hsieh and others (2008) for the hinge, Shalev-Shwartz and Zhang (2013) for the rest.
+// given all the others. See Hsieh and others (2008) for the hinge, Shalev-Shwartz and Zhang (2013) for the
+// rest.
 
 #include <cleave/design.hpp>
 #include <cleave/loss.hpp>

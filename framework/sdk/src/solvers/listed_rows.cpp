@@ -62,8 +62,8 @@ CLEAVE_VECTORIZED void add_listed(ListedBlock block, bool squared, arma::mat& su
 
 // The parts depend on the sizes alone, and are added in order, so threads do not change the sum. Each has a
 // sum of its own, so there are only as many as its cells repay. Single precision would gain little.
-arma::mat ListedRows::pass(const arma::mat* weights, std::size_t functions, Positions rows, const Change& change,
-                           Sum sum, Precision /*precision*/) const {
+arma::mat ListedRows::pass(const arma::mat* weights, std::size_t functions, Positions rows,
+                           const Change& change, Sum sum, Precision /*precision*/) const {
   constexpr std::size_t block_rows = 64;
   const std::size_t stride = functions == 1 ? 1 : stride_for(functions);
   arma::mat factors;
@@ -97,7 +97,8 @@ arma::mat ListedRows::pass(const arma::mat* weights, std::size_t functions, Posi
   return sums.front().t();
 }
 
-arma::mat ListedRows::scatter(Positions rows, std::span<const double> weights, Precision /*precision*/) const {
+arma::mat ListedRows::scatter(Positions rows, std::span<const double> weights,
+                              Precision /*precision*/) const {
   arma::mat total(width(), width());
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const SparseRows::Row row = rows_[rows[i]];

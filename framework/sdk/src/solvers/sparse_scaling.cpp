@@ -57,7 +57,8 @@ arma::vec typical_sizes(const SparseRows& rows) {
 SparseScaling::SparseScaling(const Sample& sample) {
   const arma::vec squares = sample.total_squares();
   features = arma::find(squares > 0);
-  const SparseRows varying = sample.sparse_rows().select(arma::conv_to<std::vector<std::uint32_t>>::from(features));
+  const SparseRows varying =
+      sample.sparse_rows().select(arma::conv_to<std::vector<std::uint32_t>>::from(features));
   const std::vector<double> medians = crowded_medians(varying);
   const SparseRows rows = less_centres(varying, medians);
   centres = arma::vec(medians);
