@@ -77,7 +77,7 @@ GAUSSIAN = Method({"gaussian_bayes": {"shrinkage": 0.1}}, [Qda(solver="eigen", s
 # The peer chooses by squared error: with two classes, its `scoring="accuracy"` always takes the first ridge.
 RIDGE_PATH = Method({"mse": {"ridge": {"tune": RIDGES}}}, [RidgeClassifierCV(RIDGES)], tolerance=0.03)
 RIDGE = Method({"mse": {"ridge": 1}}, [RidgeClassifier(1, solver="cholesky")])
-# One feature for each value makes the covariance singular, which the peer solves only with a little shrinkage.
+# A feature for each value makes the covariance singular, so the peer needs a little shrinkage.
 FISHER = Method("fisher", [Lda(solver="lsqr", shrinkage=1e-8)], tolerance=0.002)
 # scikit-learn shrinks each class's covariance before it pools them.
 AUTOMATIC = Method({"fisher": {"shrinkage": "auto"}}, [Lda(solver="lsqr", shrinkage="auto")], tolerance=0.01)
