@@ -1,3 +1,4 @@
+#include "numerics/outer_cells.hpp"
 #include "sample/products.hpp"
 
 #include <cleave/routes.hpp>
@@ -15,14 +16,6 @@ bool is_mostly_zero(const SparseRows& rows) {
 
 arma::vec unlisted_value(const Source& source) {
   return source.sparse() != nullptr ? source.zero() : arma::vec(source.features());
-}
-
-void add_cell_products(arma::mat& lower, const SparseRows::Row& row, double weight) {
-  for (std::size_t b = 0; b < row.size(); ++b) {
-    double* column = lower.colptr(row.columns[b]);
-    const double factor = weight * row.values[b];
-    for (std::size_t a = b; a < row.size(); ++a) column[row.columns[a]] += factor * row.values[a];
-  }
 }
 
 }  // namespace

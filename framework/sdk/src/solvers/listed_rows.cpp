@@ -1,6 +1,7 @@
 #include "solvers/listed_rows.hpp"
 
 #include "numerics/blas.hpp"
+#include "numerics/outer_cells.hpp"
 #include "solvers/cell_products.hpp"
 
 #include <cleave/parallel.hpp>
@@ -100,14 +101,7 @@ arma::mat ListedRows::pass(const arma::mat* weights, std::size_t functions, Posi
 arma::mat ListedRows::scatter(Positions rows, std::span<const double> weights,
                               Precision /*precision*/) const {
   arma::mat total(width(), width());
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    const SparseRows::Row row = rows_[rows[i]];
-    for (std::size_t a = 0; a < row.size(); ++a) {
-      double* const column = total.colptr(row.columns[a]);
-      const double factor = weights[i] * row.values[a];
-      for (std::size_t b = a; b < row.size(); ++b) column[row.columns[b]] += factor * row.values[b];
-    }
-  }
+  for (std::size_t i = 0; i < rows.size(); ++i) detail::add_cell_products(total, rows_[rows[i]], weights[i]);
   detail::mirror_lower(total);
   return total;
 }
