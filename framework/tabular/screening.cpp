@@ -2,7 +2,6 @@
 
 #include "tabular/column_names.hpp"
 #include "tabular/giveaways.hpp"
-#include "tabular/sparsity.hpp"
 
 #include <cleave/parallel.hpp>
 
@@ -23,7 +22,7 @@ std::string_view telling_name(const Sheet& sheet, std::size_t column) {
 
 // A column that is mostly 0 counts something, as a word does, and names no row or subject.
 void close_rare_columns(const SparseRows& cells, std::vector<bool>& is_open) {
-  const std::vector<RowId> counts = listed_counts(cells);
+  const std::vector<RowId> counts = cells.listed_counts();
   for (std::size_t j = 0; j < is_open.size(); ++j) is_open[j] = is_open[j] && counts[j] > cells.rows() / 2;
 }
 

@@ -6,7 +6,6 @@
 #include "tabular/series.hpp"
 
 #include "tabular/row_hashes.hpp"
-#include "tabular/sparsity.hpp"
 
 #include <armadillo>
 
@@ -49,7 +48,7 @@ std::vector<Index> evenly_spaced(const std::vector<Index>& columns, std::size_t 
 
 // Some of the numbers that the rows list often enough to show many values.
 Matrix often_listed(const Table& table, const SparseRows& cells, std::span<const RowId> rows) {
-  std::vector<RowId> counts = listed_counts(cells.subset(rows));
+  std::vector<RowId> counts = cells.subset(rows).listed_counts();
   for (const std::uint32_t j : table.value_features) counts[j] = 0;
   std::vector<std::uint32_t> often;
   for (std::uint32_t j = 0; j < counts.size(); ++j) {

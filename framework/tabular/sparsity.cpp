@@ -21,10 +21,4 @@ void settle_sparsity(RawTable& table) {
   copy_rows(Matrix(table.cells), first_rows(table.rows()), table);
 }
 
-std::vector<RowId> listed_counts(const SparseRows& rows) {
-  std::vector<RowId> counts(rows.columns());
-  for (const std::uint32_t column : rows.cells().columns) ++counts[column];
-  return counts;
-}
-
 }  // namespace cleave::tabular

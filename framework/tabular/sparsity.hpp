@@ -5,8 +5,6 @@
 #include <cleave/raw_table.hpp>
 
 #include <cstddef>
-#include <span>
-#include <vector>
 
 namespace cleave::tabular {
 
@@ -14,8 +12,5 @@ bool sparsity_pays(std::size_t rows, std::size_t columns, std::size_t nonzeros);
 
 // Writes out a reader's sparse cells in full, unless sparsity pays.
 void settle_sparsity(RawTable& table);
-
-// For each column, the number of rows that list it.
-std::vector<RowId> listed_counts(const SparseRows& rows);
 
 }  // namespace cleave::tabular

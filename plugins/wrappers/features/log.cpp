@@ -69,8 +69,7 @@ class Logarithms : public FeatureMap {
     const auto unlisted = [&](std::size_t j) { return rows.shift().empty() ? 0 : rows.shift()[j]; };
     std::vector<double> shift(inputs());
     SparseRows::Cells cells = rows.cells();
-    std::vector<std::uint32_t> listed(inputs());
-    for (const std::uint32_t j : cells.columns) ++listed[j];
+    const std::vector<RowId> listed = rows.listed_counts();
     for (std::size_t j = 0; j < shift.size(); ++j)
       shift[j] = listed[j] < rows.rows() ? logarithm(j, unlisted(j)) : 0;
     for (std::size_t at = 0; at < cells.values.size(); ++at) {

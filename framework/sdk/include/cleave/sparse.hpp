@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -51,6 +52,9 @@ class SparseRows {
     return {{cells_->columns.data() + first, size}, {cells_->values.data() + first, size}};
   }
 
+  // For each column, the number of rows that list it.
+  std::vector<RowId> listed_counts() const;
+
   // Writes the given rows to `out` in full, one after another.
   void gather(std::span<const RowId> rows, double* out) const;
 
@@ -60,6 +64,10 @@ class SparseRows {
   SparseRows transposed() const;
   // The same numbers, with the shift of some rising columns moved into a cell of every row.
   SparseRows spelled_out(std::span<const std::uint32_t> columns) const;
+  // The rows less `centre`, which joins the shift. A cell and a large shift cancel each other's digits, so
+  // each column for which is_far(column, size of its shift) holds is spelled out.
+  SparseRows less(std::span<const double> centre,
+                  const std::function<bool(std::uint32_t, double)>& is_far) const;
   // The same cells with another shift.
   SparseRows shifted(std::vector<double> shift) const;
 

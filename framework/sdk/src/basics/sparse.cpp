@@ -1,6 +1,7 @@
 #include <cleave/sparse.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <numeric>
 #include <stdexcept>
@@ -43,6 +44,12 @@ SparseRows::SparseRows(std::size_t columns, Cells cells, std::vector<double> shi
 
 SparseRows::SparseRows(std::size_t columns, std::span<const double> numbers)
     : SparseRows(columns, nonzero_cells(columns, numbers)) {}
+
+std::vector<RowId> SparseRows::listed_counts() const {
+  std::vector<RowId> counts(columns_);
+  for (const std::uint32_t column : cells_->columns) ++counts[column];
+  return counts;
+}
 
 void SparseRows::gather(std::span<const RowId> rows, double* out) const {
   for (const RowId id : rows) {
@@ -128,6 +135,18 @@ SparseRows SparseRows::spelled_out(std::span<const std::uint32_t> columns) const
   std::vector<double> shift = *shift_;
   for (const std::uint32_t j : columns) shift[j] = 0;
   return SparseRows(columns_, std::move(merged)).shifted(std::move(shift));
+}
+
+SparseRows SparseRows::less(std::span<const double> centre,
+                            const std::function<bool(std::uint32_t, double)>& is_far) const {
+  std::vector<double> shift = *shift_;
+  shift.resize(columns_);
+  std::vector<std::uint32_t> far;
+  for (std::uint32_t j = 0; j < columns_; ++j) {
+    shift[j] -= centre[j];
+    if (shift[j] != 0 && is_far(j, std::abs(shift[j]))) far.push_back(j);
+  }
+  return shifted(std::move(shift)).spelled_out(far);
 }
 
 SparseRows SparseRows::shifted(std::vector<double> shift) const {

@@ -11,20 +11,6 @@
 namespace cleave {
 namespace {
 
-// A cell and a large shift would cancel each other's digits once they are scaled, so the columns for which
-// is_far(j, shift) holds are centred cell by cell. Such a column is seldom 0.
-template <class IsFar>
-SparseRows centred_sparse(const SparseRows& rows, const arma::vec& centre, const IsFar& is_far) {
-  std::vector<double> shift(rows.shift().begin(), rows.shift().end());
-  shift.resize(rows.columns());
-  std::vector<std::uint32_t> far;
-  for (std::uint32_t j = 0; j < shift.size(); ++j) {
-    shift[j] -= centre[j];
-    if (shift[j] != 0 && is_far(j, std::abs(shift[j]))) far.push_back(j);
-  }
-  return rows.shifted(std::move(shift)).spelled_out(far);
-}
-
 SparseRows scaled_sparse(const SparseRows& rows, const double* scales) {
   SparseRows::Cells cells = rows.cells();
   for (std::size_t at = 0; at < cells.values.size(); ++at) cells.values[at] *= scales[cells.columns[at]];
@@ -58,7 +44,7 @@ arma::mat Affine::apply(const SparseRows& rows) const {
   require_inputs(*this, rows);
   if (kind_ != Kind::dense)
     return dense(pull_back(arma::eye(outputs(), outputs())), centre(), offset_).apply(rows);
-  const SparseRows residuals = centred_sparse(rows, centre(), [this](std::uint32_t j, double shift) {
+  const SparseRows residuals = rows.less(centre(), [this](std::uint32_t j, double shift) {
     constexpr double largest_cancelled_term = 1024;
     for (std::size_t k = 0; k < outputs(); ++k) {
       if (shift * std::abs(weights_.at(j, k)) > largest_cancelled_term) return true;
@@ -76,7 +62,7 @@ SparseRows Affine::apply_sparse(const SparseRows& rows) const {
   if (kind_ == Kind::selection) return rows.select(columns_);
   // A standardised column whose mean is past 2 has cells in over four rows of five.
   const auto is_far = [this](std::uint32_t j, double shift) { return shift * std::abs(weights_[j]) > 2; };
-  return scaled_sparse(centred_sparse(rows, centre(), is_far), weights_.memptr());
+  return scaled_sparse(rows.less(centre(), is_far), weights_.memptr());
 }
 
 }  // namespace cleave

@@ -8,16 +8,8 @@
 namespace cleave {
 
 SparseRows centred(const SparseRows& rows, const arma::vec& centre) {
-  std::vector<std::uint32_t> listed(rows.columns());
-  for (const std::uint32_t j : rows.cells().columns) ++listed[j];
-  std::vector<double> shift(rows.shift().begin(), rows.shift().end());
-  shift.resize(rows.columns());
-  std::vector<std::uint32_t> full;
-  for (std::uint32_t j = 0; j < shift.size(); ++j) {
-    shift[j] -= centre(j);
-    if (listed[j] > rows.rows() / 2) full.push_back(j);
-  }
-  return rows.shifted(std::move(shift)).spelled_out(full);
+  const std::vector<RowId> counts = rows.listed_counts();
+  return rows.less(centre, [&](std::uint32_t j, double) { return counts[j] > rows.rows() / 2; });
 }
 
 arma::mat combine_rows(const SparseRows& rows, const arma::mat& amounts) {

@@ -198,8 +198,7 @@ std::size_t sweep_rows(Sweep sweep, std::span<std::uint32_t> order) { return swe
 DualRows::DualRows(const Design& design) {
   const SparseRows& z = *design.rows().sparse();
   const arma::vec units = 1 / design.scales();
-  std::vector<std::uint32_t> counts(z.columns());
-  for (const std::uint32_t j : z.cells().columns) ++counts[j];
+  const std::vector<RowId> counts = z.listed_counts();
   std::vector<std::uint32_t> places(units.n_elem);
   for (std::uint32_t j = 0; j < units.n_elem; ++j) {
     places[j] = static_cast<std::uint32_t>(shared_entries.size());

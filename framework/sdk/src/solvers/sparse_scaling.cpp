@@ -11,11 +11,10 @@ namespace {
 
 // The median cell of each column that most rows list, and else 0.
 std::vector<double> crowded_medians(const SparseRows& rows) {
-  std::vector<std::size_t> counts(rows.columns());
-  for (const std::uint32_t j : rows.cells().columns) ++counts[j];
+  const std::vector<RowId> counts = rows.listed_counts();
   std::vector<std::uint32_t> crowded;
   for (std::uint32_t j = 0; j < counts.size(); ++j) {
-    if (2 * counts[j] > rows.rows()) crowded.push_back(j);
+    if (counts[j] > rows.rows() / 2) crowded.push_back(j);
   }
   std::vector<double> medians(rows.columns());
   if (crowded.empty()) return medians;
@@ -27,15 +26,6 @@ std::vector<double> crowded_medians(const SparseRows& rows) {
     medians[crowded[k]] = *middle;
   }
   return medians;
-}
-
-SparseRows less_centres(const SparseRows& rows, std::vector<double> centres) {
-  std::vector<std::uint32_t> moved;
-  for (std::uint32_t j = 0; j < centres.size(); ++j) {
-    if (centres[j] != 0) moved.push_back(j);
-    centres[j] = -centres[j];
-  }
-  return rows.shifted(std::move(centres)).spelled_out(moved);
 }
 
 // About the geometric mean of each column's cells, which a few far values hardly move.
@@ -60,7 +50,7 @@ SparseScaling::SparseScaling(const Sample& sample) {
   const SparseRows varying =
       sample.sparse_rows().select(arma::conv_to<std::vector<std::uint32_t>>::from(features));
   const std::vector<double> medians = crowded_medians(varying);
-  const SparseRows rows = less_centres(varying, medians);
+  const SparseRows rows = varying.shifted({}).less(medians, [](std::uint32_t, double) { return true; });
   centres = arma::vec(medians);
   for (std::size_t j = 0; j < varying.shift().size(); ++j) centres[j] += varying.shift()[j];
 
