@@ -1,8 +1,10 @@
 #include "authoring/catalogue.hpp"
 
 #include "config/declarations.hpp"
-#include "config/values.hpp"
+#include "config/wording.hpp"
 #include "output/text.hpp"
+
+#include <cleave/errors.hpp>
 
 #include <fmt/core.h>
 

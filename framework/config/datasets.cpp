@@ -2,6 +2,7 @@
 #include "config/sections.hpp"
 #include "config/settings.hpp"
 #include "config/values.hpp"
+#include "config/wording.hpp"
 
 #include <fmt/core.h>
 

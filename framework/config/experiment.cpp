@@ -4,6 +4,7 @@
 #include "config/limits.hpp"
 #include "config/sections.hpp"
 #include "config/values.hpp"
+#include "config/wording.hpp"
 
 #include <cleave/input.hpp>
 

@@ -3,6 +3,7 @@
 #include "config/limits.hpp"
 #include "config/lists.hpp"
 #include "config/values.hpp"
+#include "config/wording.hpp"
 
 #include <cleave/classifier.hpp>
 #include <cleave/dataset.hpp>

@@ -1,5 +1,7 @@
 #include "config/values.hpp"
 
+#include "config/wording.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -13,49 +15,6 @@ namespace cleave::config {
 namespace {
 
 using Type = Parameter::Type;
-
-std::string range_in_words(const Range& range) {
-  const bool has_low = std::isfinite(range.low);
-  if (!std::isfinite(range.high)) {
-    return has_low ? fmt::format(" {} {}", range.excludes_low ? "above" : "of at least", range.low) : "";
-  }
-  if (!has_low) return fmt::format(" of at most {}", range.high);
-  return range.excludes_low ? fmt::format(" above {} and at most {}", range.low, range.high)
-                            : fmt::format(" from {} to {}", range.low, range.high);
-}
-
-std::string type_in_words(const Parameter& parameter) {
-  const std::string range = range_in_words(parameter.range);
-  switch (parameter.type) {
-    case Type::flag:
-      return "true or false";
-    case Type::integer:
-      return "a whole number" + range;
-    case Type::number:
-      return "a number" + range;
-    case Type::text:
-      return "text";
-    case Type::path:
-      return "a path";
-    case Type::text_list:
-      return "text or a list of texts";
-    case Type::number_list:
-      return "a list of numbers" + range;
-    case Type::matrix:
-      return "a list of equally long lists of numbers" + range;
-    case Type::class_numbers:
-      return "a map from each class to a number" + range;
-    case Type::text_rows:
-      return "a list of rows, each a list";
-    case Type::metric:
-      return "a metric of the predicted classes";
-    case Type::settings:
-      return "a map";
-    case Type::word:
-      break;
-  }
-  return {};
-}
 
 // Whether a quoted scalar would be taken for something else without them.
 bool needs_its_quotes(const Node& scalar) {
@@ -223,12 +182,6 @@ std::optional<double> decimal_number(std::string_view text) {
   return number + 0.0;  // -0 becomes 0
 }
 
-std::string accepted_values(const Parameter& parameter) {
-  std::string words = joined(parameter.words, " or ");
-  if (parameter.type == Type::word) return words;
-  return type_in_words(parameter) + (words.empty() ? "" : ", or " + words);
-}
-
 Value read_value(const Node& node, const Parameter& parameter, const std::filesystem::path& folder) {
   return ValueReader(parameter, folder).read(node);
 }
@@ -242,25 +195,6 @@ std::filesystem::path resolved_path(const std::string& typed, const std::filesys
   const char* home = std::getenv("HOME");
   if (home != nullptr && typed.starts_with("~/")) return std::filesystem::path(home) / typed.substr(2);
   return folder / typed;
-}
-
-std::string joined(std::span<const std::string> words, std::string_view last) {
-  std::string text;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    if (i > 0) text += i + 1 == words.size() ? last : ", ";
-    text += words[i];
-  }
-  return text;
-}
-
-std::string mend(std::string_view typed, std::span<const std::string> known, std::string_view advice) {
-  const auto has = [typed](std::string_view part) { return typed.find(part) != std::string_view::npos; };
-  if (has("\u00A0")) return "it holds a non-breaking space; type an ordinary one";
-  if (has(":") || has("=")) return "write name: value, with a colon and then a space";
-  if (has(",")) return "a list goes in square brackets: [a, b]";
-  if (decimal_number(typed)) return "a comma ends a value; write a number with a decimal point, as in 0.5";
-  const std::string guess = suggestion(typed, known);
-  return guess + (guess.empty() ? "" : " ") + std::string(advice);
 }
 
 std::string lower_case(std::string text) {

@@ -6,7 +6,6 @@
 
 #include <filesystem>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -14,9 +13,6 @@ namespace cleave::config {
 
 // Decimal only: yaml-cpp's own conversion reads 010 as 8, and takes 1e3 for no integer.
 std::optional<double> decimal_number(std::string_view text);
-
-// What a parameter accepts, in words: "a number from 0 to 1, or auto".
-std::string accepted_values(const Parameter& parameter);
 
 // The node, typed and checked by the declaration. A path is taken from `folder`, and must exist.
 Value read_value(const Node& node, const Parameter& parameter, const std::filesystem::path& folder);
@@ -27,12 +23,6 @@ Value read_setting(const std::string& key, const Node& node, const Parameter& pa
 
 // A path as typed, taken from `folder` or, after "~/", from the user's home.
 std::filesystem::path resolved_path(const std::string& typed, const std::filesystem::path& folder);
-
-// "a, b or c", with `last` as " or ".
-std::string joined(std::span<const std::string> words, std::string_view last);
-
-// How to mend a word that is not among those known, followed by `advice`.
-std::string mend(std::string_view typed, std::span<const std::string> known, std::string_view advice);
 
 std::string lower_case(std::string text);
 
