@@ -35,18 +35,35 @@ class StoredCell {
                        fmt::join(markers, ", "), value);
   }
 
+  // A cell in the other convention, such as 30,2 where the training file has 30.2, has no number.
+  bool may_lack_number() const { return dialect_.find("decimal") != nullptr; }
+
   std::string as_number() const {
     std::string plain = fmt::format("CAST({} AS DOUBLE PRECISION)", column_);
-    const Value* mark = dialect_.find("decimal");
-    if (mark == nullptr) return plain;
-    const std::string digits = mark->is_word("comma")
-                                   ? fmt::format("REPLACE(REPLACE({}, '.', ''), ',', '.')", as_text())
-                                   : fmt::format("REPLACE({}, ',', '')", as_text());
-    return fmt::format("CASE WHEN {} LIKE '%,%' THEN CAST({} AS DOUBLE PRECISION) ELSE {} END", as_text(),
-                       digits, plain);
+    if (!may_lack_number()) return plain;
+    if (!dialect_.at("decimal").is_word("comma")) {
+      return fmt::format(
+          "CASE WHEN {0} NOT LIKE '%,%' THEN {1} WHEN {2} THEN CAST(REPLACE({0}, ',', '') AS DOUBLE "
+          "PRECISION) END",
+          as_text(), plain, is_in_thousands(',', '.'));
+    }
+    // One point alone is how a database writes a number of its own.
+    return fmt::format(
+        "CASE WHEN {0} NOT LIKE '%,%' AND {0} NOT LIKE '%.%.%' THEN {1} WHEN {0} LIKE '%,%,%' THEN NULL "
+        "WHEN {0} NOT LIKE '%.%' OR {2} THEN CAST(REPLACE(REPLACE({0}, '.', ''), ',', '.') AS DOUBLE "
+        "PRECISION) END",
+        as_text(), plain, is_in_thousands('.', ','));
   }
 
  private:
+  // As in 1,234 or -12,345,678.9.
+  std::string is_in_thousands(char group, char decimal) const {
+    return fmt::format(
+        "{0} || '{2}' LIKE '%_{1}___{2}%' AND SUBSTR({0}, 2, 3) LIKE '%{1}%' AND {0} NOT LIKE '0%' "
+        "AND {0} NOT LIKE '%{1}_{1}%'",
+        fmt::format("LTRIM({}, '+-')", as_text()), group, decimal);
+  }
+
   std::string column_;
   Value dialect_;
 };
@@ -126,7 +143,8 @@ Columns columns_of(const SavedModel& saved) {
       columns.inputs.push_back(value_input(cell, use, encoding.accept_lookalikes));
     } else if (use.role == tabular::Role::number) {
       columns.inputs.push_back(
-          {fmt::format("{} ELSE {} END", cell.if_missing(number(fill)), cell.as_number())});
+          {fmt::format("{} ELSE {} END", cell.if_missing(number(fill)), cell.as_number()),
+           cell.may_lack_number()});
     } else if (use.role != tabular::Role::date) {
       columns.inputs.push_back(
           {.sql = "", .obstacle = fmt::format("standard SQL cannot count the words in {}", shown(name))});

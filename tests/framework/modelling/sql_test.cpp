@@ -99,6 +99,27 @@ TEST_CASE("the query gives NULL for a row that predict refuses") {
   CHECK(found.at(2) == Words{"002", "", "", ""});
 }
 
+TEST_CASE("the query takes a mark for thousands only where it parts thousands") {
+  const auto [training, readable, foreign] =
+      GENERATE(table<std::string, Words, Words>({{"x,class\n1.5,a\n2.5,a\n-1.5,b\n-2.5,b\n",
+                                                  {"1234.5", "1,234.5", "1,234.50"},
+                                                  {"30,2", "0,123", "1234,567", "1.234,5", "1,2345"}},
+                                                 {"x;class\n1,5;a\n2,5;a\n-1,5;b\n-2,5;b\n",
+                                                  {"1234.5", "1234,5", "1.234,5"},
+                                                  {"1,234.5", "1,234,567", "1.2.3"}}}));
+  const Scratch folder;
+  fit_on(folder, training, "nearest_mean");
+  std::string rows = "ref,x\n";
+  for (const Words& cells : {readable, foreign}) {
+    for (const std::string& cell : cells) rows += "1,\"" + cell + "\"\n";
+  }
+  folder.write("new.csv", rows);
+  const Cells found = queried(folder, "new.csv");
+  REQUIRE(found.size() == 1 + readable.size() + foreign.size());
+  for (std::size_t i = 1; i <= readable.size(); ++i) CHECK(std::stod(found[i].at(2)) == Approx(-4 * 1234.5));
+  for (std::size_t i = 1 + readable.size(); i < found.size(); ++i) CHECK(found[i] == Words{"1", "", ""});
+}
+
 TEST_CASE("a model that SQL cannot hold is refused with the reason") {
   const auto [chain, reason] = GENERATE(table<std::string, std::string>(
       {{"nearest_neighbor", "not a linear function"}, {"[rbf, fisher]", "'rbf'"}}));
