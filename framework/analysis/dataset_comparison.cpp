@@ -3,6 +3,7 @@
 #include "analysis/inference/chance.hpp"
 #include "analysis/inference/paired_test.hpp"
 #include "analysis/remarks.hpp"
+#include "output/text.hpp"
 
 #include <fmt/core.h>
 
@@ -14,11 +15,22 @@ namespace {
 // Pairs grow with the square of the methods, and beyond this nobody reads those of the others.
 constexpr std::size_t most_methods_all_paired = 200;
 
+// Nearly always, some fold lacks the rarest class.
+std::string remedy_for_undefined_folds(const PlannedDataset& data) {
+  const auto rarest = std::ranges::min_element(data.class_rows);
+  if (rarest == data.class_rows.end() || *rarest >= data.folds) return "use fewer folds or another metric";
+  return fmt::format(
+      "class '{}' has {}, so {} or use another metric",
+      shortened(data.classes.at(static_cast<std::size_t>(rarest - data.class_rows.begin())), 40),
+      counted(*rarest, "row"),
+      *rarest < 2 ? "leave it out" : fmt::format("ask for at most {} folds", *rarest));
+}
+
 std::string why_left_out(const Board& board, std::size_t method) {
   if (!board.summary(method).complete()) return shortfall(board, method);
   const Score score = board.score(method);
   if (score.stands_in)
-    return board.metric_name() + " is undefined on some folds; use fewer folds or another metric";
+    return board.metric_name() + " is undefined on some folds; " + remedy_for_undefined_folds(board.data());
   if (!score.exists()) return board.metric_name() + " is undefined";
   return std::isinf(score.value) ? board.metric_name() + " is infinite" : "";
 }

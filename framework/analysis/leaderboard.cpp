@@ -46,6 +46,14 @@ void add_chance_column(TextTable& table, const Board& board) {
                                     counted(board.plan().permutations, "permutation")));
 }
 
+void add_time_column(TextTable& table, const Board& board) {
+  add_column(table, board, "fit (ms)", [&](std::size_t method) {
+    return board.summary(method).done == 0
+               ? Cell()
+               : Cell(Estimate{.value = 1000 * board.seconds_per_fit(method), .decimals = 3});
+  });
+}
+
 // "Classes: no (500) and yes (268). Tested on 768 rows."
 std::string rows_note(const PlannedDataset& data) {
   std::vector<std::string> classes;
@@ -102,7 +110,7 @@ std::string dataset_description(const PlannedDataset& data) {
                      counted(data.features, "feature"), data.classes.size(), data.validation);
 }
 
-TextTable leaderboard_table(const Board& board, const ScoreIntervals& intervals) {
+TextTable leaderboard_table(const Board& board, const ScoreIntervals& intervals, TableFormat format) {
   TextTable table{board.data().name + ": " + dataset_description(board.data()), {}};
   table.label = board.plan().experiment + ' ' + board.data().name + " leaderboard";
   table.rows.resize(board.order().size());
@@ -118,12 +126,11 @@ TextTable leaderboard_table(const Board& board, const ScoreIntervals& intervals)
   for (std::size_t metric = 0; metric < board.plan().metrics.size(); ++metric) {
     if (metric != board.metric()) add_metric(metric);
   }
-  add_column(table, board, "fit (ms)", [&](std::size_t method) {
-    return board.summary(method).done == 0
-               ? Cell()
-               : Cell(Estimate{.value = 1000 * board.seconds_per_fit(method), .decimals = 3});
-  });
+  // Methods share their work, so these times are no figures for a paper.
+  if (format != TableFormat::latex) add_time_column(table, board);
   cells.finish(table);
+  if (format != TableFormat::table && !is_single_test(board.data()))
+    table.notes.insert(table.notes.begin(), "Scores are mean ± sd over the folds.");
   table.notes.insert(table.notes.begin(), rows_note(board.data()));
   for (const std::string& caution : board.data().cautions) table.notes.push_back(sentence(caution));
   add_tuning_notes(table, board);

@@ -16,7 +16,8 @@ void print_leaderboards(std::ostream& out, const Reader& reader, const std::stri
                         TableFormat format);
 
 // One dataset's methods, best first, with notes on all that a reader should know.
-TextTable leaderboard_table(const Board& board, const ScoreIntervals& intervals = {});
+TextTable leaderboard_table(const Board& board, const ScoreIntervals& intervals,
+                            TableFormat format = TableFormat::table);
 
 // The ranking metric of each method on each dataset, and the mean ranks.
 TextTable overview_table(std::span<const Board> boards);

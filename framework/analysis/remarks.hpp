@@ -11,8 +11,7 @@
 
 namespace cleave {
 
-// The keys of the diagnostics that hold a tuned parameter's choice, and the score at which a fit cuts.
-inline constexpr std::string_view tuned_prefix = "tuned.";
+// The key of the diagnostic that holds the score at which a fit cuts.
 inline constexpr std::string_view cut_key = "cut";
 
 // Why a method's results are not complete, or "" if they are.

@@ -101,7 +101,7 @@ void print_results(std::ostream& out, const Reader& reader, const Selection& sel
   std::vector<TextTable> tables;
   for_each_experiment(reader, selection, names, [&](const std::vector<Board>& boards) {
     for (std::size_t i = 0; parts.leaderboards && i < boards.size(); ++i) {
-      tables.push_back(leaderboard_table(boards[i], intervals_of(boards[i], parts)));
+      tables.push_back(leaderboard_table(boards[i], intervals_of(boards[i], parts), format));
       if (names.size() > 1) tables.back().title.insert(0, boards[i].plan().experiment + " / ");
     }
     if (parts.overview && (boards.size() > 1 || !parts.leaderboards))

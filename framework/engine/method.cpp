@@ -35,7 +35,7 @@ Fit MethodLearner::fit(const Training& training, Keep keep) const {
   const BuiltCandidate& chosen = candidates[verdict.chosen];
   const ModelPtr model = fit_model(*chosen.chain.classifier(), set);
   for (const Choice& choice : chosen.spec.tuned) {
-    const std::string key = "tuned." + choice.label;
+    const std::string key = std::string(tuned_prefix) + choice.label;
     const Value& value = choice.value;
     value.is_number() ? model->record(key, value.number())
                       : model->record(key, value.is_text() ? value.text() : value.to_string());

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace cleave {
@@ -35,9 +36,12 @@ void drop_probabilities(Predictions& predictions);
 // Adds later folds. The scores stay log-probabilities only if both sides' are.
 void append(Predictions& predictions, const Predictions& more);
 
+// With its label, the key of the diagnostic that holds a tuned parameter's choice.
+inline constexpr std::string_view tuned_prefix = "tuned.";
+
 struct FoldDiagnostic {
   std::uint32_t fold = 1;
-  Diagnostic diagnostic;  // a tuned parameter's choice has the key "tuned.<label>"
+  Diagnostic diagnostic;
 };
 
 // The standardised weights of one of a fold's linear functions, without the zeros.

@@ -1,5 +1,6 @@
 #include "store/reader.hpp"
 
+#include "store/diagnostic_list.hpp"
 #include "store/encoding.hpp"
 #include "store/fold_details.hpp"
 #include "store/plans.hpp"
@@ -8,8 +9,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
 #include <cmath>
 #include <map>
 
@@ -63,46 +62,6 @@ void read_values(Query& row, const Plan& plan, const Batch& batch, std::vector<d
   store::read_numbers(row.text(), values);
   if (values.size() != batch.count * plan.metrics.size()) store::throw_damaged();
 }
-
-// Gathers diagnostics by their key, and by their value where that is a text or a tuned choice.
-class DiagnosticList {
- public:
-  explicit DiagnosticList(store::Connection& database) : texts_(database) {}
-
-  void add(double key, double text, double number) {
-    const std::string& name = texts_.text(key);
-    if (!std::isnan(text)) {
-      tally({key, text, 0}, [&] { return texts_.text(text); });
-    } else if (!std::isnan(number)) {
-      if (name.starts_with("tuned.")) tally({key, -1, number}, [&] { return Value(number).to_string(); });
-      const auto [place, is_new] = ranges_.try_emplace(key, summary_.ranges.size());
-      if (is_new) summary_.ranges.push_back({name, number, number});
-      DiagnosticSummary::Range& range = summary_.ranges[place->second];
-      range.low = std::min(range.low, number);
-      range.high = std::max(range.high, number);
-      range.mean += number;
-      ++range.folds;
-    }
-  }
-
-  DiagnosticSummary take() {
-    for (DiagnosticSummary::Range& range : summary_.ranges) range.mean /= static_cast<double>(range.folds);
-    return std::move(summary_);
-  }
-
- private:
-  template <class Spell>
-  void tally(const std::array<double, 3>& value, const Spell& spell) {
-    const auto [place, is_new] = tallies_.try_emplace(value, summary_.tallies.size());
-    if (is_new) summary_.tallies.push_back({texts_.text(value[0]), spell()});
-    ++summary_.tallies[place->second].folds;
-  }
-
-  store::DiagnosticsReader texts_;
-  std::map<double, std::size_t> ranges_;
-  std::map<std::array<double, 3>, std::size_t> tallies_;
-  DiagnosticSummary summary_;
-};
 
 }  // namespace
 
@@ -213,15 +172,9 @@ std::vector<std::vector<double>> Reader::fold_values(const SeriesRef& series) co
 }
 
 DiagnosticSummary Reader::diagnostics(const SeriesRef& series) const {
-  constexpr std::size_t width = store::DiagnosticsReader::width;
-  DiagnosticList list(*connection_);
-  std::vector<double> numbers;
-  scan_done_folds(*connection_, series, "diagnostics", [&](const Batch&, Query& row) {
-    numbers.clear();
-    store::read_numbers(row.text(), numbers, width);
-    for (std::size_t i = 0; i < numbers.size(); i += width)
-      list.add(numbers[i + 1], numbers[i + 2], numbers[i + 3]);
-  });
+  store::DiagnosticList list(*connection_);
+  scan_done_folds(*connection_, series, "diagnostics",
+                  [&](const Batch&, Query& row) { list.add(row.text()); });
   return list.take();
 }
 

@@ -99,6 +99,12 @@ TEST_CASE("compare refuses what no test covers") {
   SECTION("undefined folds") {
     CHECK_THAT(study_of(study, Scheme::kfold, 2, {1, no_value}), Contains("undefined on some folds"));
   }
+  SECTION("a class with fewer rows than folds") {
+    study.add_dataset("d", Scheme::kfold, 3).class_rows = {28, 2};
+    study.add_folds(0, {1, 1, no_value});
+    study.add_folds(1, {1, 1, no_value});
+    CHECK_THAT(refusal(study), Contains("class 'yes' has 2 rows, so ask for at most 2 folds"));
+  }
 }
 
 TEST_CASE("two experiments are paired only on identical data and splits") {

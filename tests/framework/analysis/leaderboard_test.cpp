@@ -91,6 +91,15 @@ TEST_CASE("a method's attention messages and tuned choices take one line") {
              Contains("m: no convergence (2 of 3 folds); chose c = 10 (2 folds), 0.1 (1)"));
 }
 
+TEST_CASE("a leaderboard for a paper says what it shows, and has no times or long choices") {
+  StoredStudy study({"m"});
+  study.add_dataset("d", Scheme::kfold, 2);
+  study.add_folds(0, {0.5, 1});
+  study.result(0).diagnostics = {{2, {"tuned.c", 0.12742749857}}};
+  CHECK_THAT(study.cleave({"results", "--format", "latex"}).out,
+             Contains("sd over the folds") && Contains("c = 0.1274 (1 fold)") && !Contains("(ms)"));
+}
+
 TEST_CASE("cuts, and choices that differ in every fold, are given as ranges") {
   StoredStudy study({"m"});
   study.add_dataset("d", Scheme::kfold, 4);
