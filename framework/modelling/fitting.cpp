@@ -1,6 +1,7 @@
 #include "modelling/commands.hpp"
 
 #include "engine/loading.hpp"
+#include "engine/result.hpp"
 #include "engine/whole_fit.hpp"
 #include "modelling/deadline.hpp"
 #include "modelling/fit_request.hpp"
@@ -53,7 +54,7 @@ SavedModel describe_fit(const DatasetSpec& dataset, const MethodSpec& method, co
 
 void print_fit_notes(const SavedModel& saved, std::ostream& notes) {
   for (const Diagnostic& diagnostic : saved.diagnostics) {
-    if (diagnostic.key != attention_key && !diagnostic.key.starts_with("tuned.")) continue;
+    if (diagnostic.key != attention_key && !diagnostic.key.starts_with(tuned_prefix)) continue;
     notes << visible(diagnostic.key + ": " +
                      std::visit([](const auto& held) { return fmt::format("{}", held); }, diagnostic.value))
           << '\n';

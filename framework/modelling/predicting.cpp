@@ -7,9 +7,7 @@
 #include <cleave/mapped_files.hpp>
 #include <cleave/parallel.hpp>
 
-#include <fmt/compile.h>
-
-#include <array>
+#include <fmt/core.h>
 
 namespace cleave {
 namespace {
@@ -92,7 +90,6 @@ PredictedBlock predict_block(const NewRows& data, const ShownColumns& columns,
                                               ? scores
                                               : data.saved.evaluate(columns.input, data.table, rows));
   PredictedBlock block;
-  std::array<char, 32> number{};
   for (std::size_t i = 0; i < decided.size(); ++i) {
     block.lines += std::to_string(data.table.row_number(static_cast<RowId>(first + i))) + ',';
     if (!data.ids.empty()) {
@@ -100,8 +97,7 @@ PredictedBlock predict_block(const NewRows& data, const ShownColumns& columns,
       block.lines += ',';
     }
     if (decided[i] != no_class) block.lines += class_fields[decided[i]];
-    for (std::size_t k = 0; k < values.n_rows; ++k)
-      block.lines.append(number.data(), fmt::format_to(number.data(), FMT_COMPILE(",{}"), values.at(k, i)));
+    for (std::size_t k = 0; k < values.n_rows; ++k) append_digits(block.lines += ',', values.at(k, i));
     block.lines += '\n';
     if (data.table.labels.empty() || data.table.labels[first + i] == no_class) continue;
     ++block.labelled;

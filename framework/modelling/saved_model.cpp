@@ -10,6 +10,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <stdexcept>
 
 namespace cleave {
 namespace {
@@ -114,8 +115,11 @@ std::string SavedModel::to_json() const {
   fields.emplace_back("model", model->save());
   std::string json;
   for (const auto& [key, value] : fields)
-    json += fmt::format("{}\n \"{}\": {}", json.empty() ? "{" : ",", key, json_text(value));
-  return json + "\n}\n";
+    append_json(json += fmt::format("{}\n \"{}\": ", json.empty() ? "{" : ",", key), value);
+  json += "\n}\n";
+  if (json.size() > most_json_bytes)
+    throw std::runtime_error("its model would pass the 4 GiB that a file may hold");
+  return json;
 }
 
 SavedModel SavedModel::read(const std::filesystem::path& path, const Registry& registry) {

@@ -1,4 +1,4 @@
-find_package(nlohmann_json 3.11 REQUIRED)
+find_package(simdjson REQUIRED)
 
 cleave_add_layer(output)
-target_link_libraries(cleave_output PUBLIC cleave::sdk PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(cleave_output PUBLIC cleave::sdk PRIVATE simdjson::simdjson)

@@ -1,83 +1,115 @@
 #include "output/json.hpp"
 
+#include "output/text.hpp"
+
 #include <cleave/errors.hpp>
+#include <cleave/unicode.hpp>
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
+#include <simdjson.h>
 
 #include <cmath>
-#include <cstdint>
+#include <new>
+#include <utility>
 
 namespace cleave {
 namespace {
 
-constexpr int deepest_json = 200;
+constexpr std::size_t deepest_json = 200;
 
-Value value_of_json(const nlohmann::ordered_json& json, int depth) {
-  if (depth > deepest_json) throw InputError(fmt::format("nests more than {} levels deep", deepest_json));
-  if (json.is_boolean()) return json.get<bool>();
-  if (json.is_number()) return json.get<double>();
-  if (json.is_string()) return json.get<std::string>();
+Value value_of_json(simdjson::dom::element json) {
+  if (json.is_number()) return json.get_double().value();
+  if (json.is_bool()) return json.get_bool().value();
+  if (json.is_string()) return std::string(json.get_string().value());
   if (json.is_array()) {
+    const simdjson::dom::array items = json.get_array().value();
     Value::List list;
-    list.reserve(json.size());
-    for (const auto& item : json) list.push_back(value_of_json(item, depth + 1));
+    list.reserve(items.size());
+    for (const simdjson::dom::element item : items) list.push_back(value_of_json(item));
     return list;
   }
   if (!json.is_object()) return {};
+  const simdjson::dom::object members = json.get_object().value();
   Value::Map map;
-  for (const auto& item : json.items()) map.emplace_back(item.key(), value_of_json(item.value(), depth + 1));
+  for (const auto& [key, item] : members) map.emplace_back(key, value_of_json(item));
   return map;
 }
 
-// A whole number is written without a fraction, so that a count reads as one.
-nlohmann::ordered_json json_of_number(double number) {
-  const bool is_whole = std::abs(number) < 0x1p53 && number == std::trunc(number);
-  if (is_whole && (number != 0 || !std::signbit(number))) return static_cast<std::int64_t>(number);
-  return number;
+void append_json_string(std::string& json, std::string_view text) {
+  constexpr std::string_view special = "\"\\\b\f\n\r\t";
+  constexpr std::string_view letters = "\"\\bfnrt";
+  json += '"';
+  std::size_t invalid = find_invalid_utf8(text);
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const auto byte = static_cast<unsigned char>(text[i]);
+    if (i == invalid) {
+      json += "\uFFFD";
+      const std::size_t next = find_invalid_utf8(text.substr(i + 1));
+      if (next != std::string_view::npos) invalid = i + 1 + next;
+    } else if (byte >= ' ' && byte != '"' && byte != '\\') {
+      json += text[i];
+    } else if (const std::size_t place = special.find(text[i]); place != std::string_view::npos) {
+      json += {'\\', letters[place]};
+    } else {
+      json += fmt::format("\\u{:04x}", byte);
+    }
+  }
+  json += '"';
 }
 
-nlohmann::ordered_json json_of_value(const Value& value) {
-  if (value.is_flag()) return value.flag();
-  if (value.is_number()) return json_of_number(value.number());
-  if (value.is_text()) return value.text();
-  if (value.is_list()) {
-    nlohmann::ordered_json::array_t items;
-    items.reserve(value.list().size());
-    for (const Value& item : value.list()) items.push_back(json_of_value(item));
-    return items;
+void append_json_number(std::string& json, double number) {
+  if (!std::isfinite(number)) {
+    json += "null";
+  } else if (number == 0 && std::signbit(number)) {
+    json += "-0.0";  // as a whole number it would lose its sign
+  } else {
+    append_digits(json, number);
   }
-  if (!value.is_map()) return nullptr;
-  nlohmann::ordered_json::object_t members;
-  members.reserve(value.map().size());
-  for (const auto& [key, item] : value.map()) members.emplace_back(key, json_of_value(item));
-  return members;
 }
 
 }  // namespace
 
 Value parse_json(std::string_view text) {
-  try {
-    return value_of_json(nlohmann::ordered_json::parse(text), 0);
-  } catch (const nlohmann::json::exception& problem) {
-    throw InputError(fmt::format("is not JSON: {}", problem.what()));
+  constexpr std::string_view byte_order_mark = "\uFEFF";
+  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  simdjson::dom::parser parser;
+  simdjson::dom::element root;
+  simdjson::error_code error = parser.allocate(text.size(), deepest_json + 1);
+  if (error == simdjson::SUCCESS) error = parser.parse(text.data(), text.size()).get(root);
+  if (error == simdjson::MEMALLOC) throw std::bad_alloc();
+  if (error == simdjson::DEPTH_ERROR)
+    throw InputError(fmt::format("nests more than {} levels deep", deepest_json));
+  if (error != simdjson::SUCCESS)
+    throw InputError(fmt::format("is not JSON: {}", simdjson::error_message(error)));
+  return value_of_json(root);
+}
+
+void append_json(std::string& json, const Value& value) {
+  const char* separator = "";
+  if (value.is_number()) {
+    append_json_number(json, value.number());
+  } else if (value.is_text()) {
+    append_json_string(json, value.text());
+  } else if (value.is_list()) {
+    json += '[';
+    for (const Value& item : value.list()) append_json(json += std::exchange(separator, ", "), item);
+    json += ']';
+  } else if (value.is_map()) {
+    json += '{';
+    for (const auto& [key, item] : value.map()) {
+      append_json_string(json += std::exchange(separator, ", "), key);
+      append_json(json += ": ", item);
+    }
+    json += '}';
+  } else {
+    json += value.is_null() ? "null" : value.flag() ? "true" : "false";
   }
 }
 
 std::string json_text(const Value& value) {
-  // The library puts a space after a colon only when it also breaks lines. A string holds no bare line break.
-  const std::string lines =
-      json_of_value(value).dump(0, ' ', false, nlohmann::json::error_handler_t::replace);
-  std::string text;
-  text.reserve(lines.size());
-  for (const char c : lines) {
-    if (c != '\n') {
-      text += c;
-    } else if (text.back() == ',') {
-      text += ' ';
-    }
-  }
-  return text;
+  std::string json;
+  append_json(json, value);
+  return json;
 }
 
 }  // namespace cleave

@@ -2,8 +2,7 @@
 
 #include "output/json.hpp"
 #include "output/table_formats.hpp"
-
-#include <fmt/core.h>
+#include "output/text.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -19,10 +18,6 @@ struct PlainValue {
   Value operator()(const auto& plain) const { return plain; }
 };
 
-Value plain_value(const std::vector<Cell>& row, std::size_t column) {
-  return column < row.size() ? std::visit(PlainValue{}, row[column]) : Value{};
-}
-
 bool is_unsigned_number(std::string_view text) {
   double number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
@@ -37,9 +32,10 @@ bool is_formula(std::string_view text) {
   return text[0] == '=' || text[0] == '@';
 }
 
-void append_csv_value(std::string& line, const Value& value) {
-  if (value.is_text()) append_csv_field(line, value.text());
-  if (value.is_number() && !std::isnan(value.number())) line += fmt::format("{}", value.number());
+void append_csv_cell(std::string& line, const Cell& cell) {
+  if (const auto* text = std::get_if<std::string>(&cell)) return append_csv_field(line, *text);
+  const Value value = std::visit(PlainValue{}, cell);
+  if (value.is_number() && !std::isnan(value.number())) append_digits(line, value.number());
 }
 
 }  // namespace
@@ -51,16 +47,23 @@ void append_csv_field(std::string& line, std::string_view text) {
   });
   if (quoted) line += '"';
   if (is_formula(text)) line += '\'';
+  if (!quoted) return void(line += text);
   for (const char c : text) line.append(c == '"' ? 2 : 1, c);
-  if (quoted) line += '"';
+  line += '"';
+}
+
+void append_csv_row(std::string& lines, std::span<const Cell> row, std::size_t columns) {
+  for (std::size_t column = 0; column < columns; ++column) {
+    if (column > 0) lines += ',';
+    if (column < row.size()) append_csv_cell(lines, row[column]);
+  }
+  lines += '\n';
 }
 
 RecordWriter::RecordWriter(std::ostream& out, const std::vector<std::string>& header, TableFormat format)
     : out_(out), json_(format == TableFormat::json) {
-  for (const std::string& name : header) {
-    const bool first = prefixes_.empty();
-    prefixes_.push_back(json_ ? (first ? "" : ", ") + json_text(name) + ": " : first ? "" : ",");
-  }
+  for (const std::string& name : header)
+    keys_.push_back((keys_.empty() ? "" : ", ") + json_text(name) + ": ");
   if (json_) {
     out << '[';
   } else {
@@ -69,16 +72,17 @@ RecordWriter::RecordWriter(std::ostream& out, const std::vector<std::string>& he
 }
 
 void RecordWriter::write(const std::vector<Cell>& row) {
-  std::string line = !json_ ? "" : rows_++ == 0 ? "\n  {" : ",\n  {";
-  for (std::size_t column = 0; column < prefixes_.size(); ++column) {
-    line += prefixes_[column];
-    if (json_) {
-      line += json_text(plain_value(row, column));
-    } else {
-      append_csv_value(line, plain_value(row, column));
-    }
+  line_.clear();
+  if (json_) {
+    line_ += rows_++ == 0 ? "\n  {" : ",\n  {";
+    for (std::size_t column = 0; column < keys_.size(); ++column)
+      append_json(line_ += keys_[column],
+                  column < row.size() ? std::visit(PlainValue{}, row[column]) : Value());
+    line_ += '}';
+  } else {
+    append_csv_row(line_, row, keys_.size());
   }
-  out_ << line << (json_ ? '}' : '\n');
+  out_ << line_;
 }
 
 void RecordWriter::finish() {

@@ -22,7 +22,8 @@ class RecordWriter {
  private:
   std::ostream& out_;
   bool json_;
-  std::vector<std::string> prefixes_;  // what comes before each value
+  std::vector<std::string> keys_;  // what comes before each value in JSON
+  std::string line_;
   std::size_t rows_ = 0;
 };
 

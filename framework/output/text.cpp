@@ -1,8 +1,9 @@
 #include "output/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/compile.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <initializer_list>
 #include <utility>
@@ -108,6 +109,11 @@ std::string sentence(std::string text) {
   if (text.empty()) return text;
   text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
   return text.ends_with('.') ? text : text + '.';
+}
+
+void append_digits(std::string& text, double number) {
+  std::array<char, 32> digits{};
+  text.append(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), number));
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

@@ -28,6 +28,9 @@ std::string listed(std::span<const std::string> names, std::size_t most = 5);
 // The text with a capital at its start and a full stop at its end.
 std::string sentence(std::string text);
 
+// The fewest digits that read back as the number.
+void append_digits(std::string& text, double number);
+
 // "1 fold" or "3 folds".
 std::string counted(std::size_t count, std::string_view noun);
 

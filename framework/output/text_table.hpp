@@ -58,6 +58,9 @@ void print_paragraph(std::ostream& out, std::string_view text, TableFormat forma
 // Appends users' text as one CSV field: quoted where needed, and never a spreadsheet formula.
 void append_csv_field(std::string& line, std::string_view text);
 
+// Appends a line of so many fields, of which the last may be absent from the row.
+void append_csv_row(std::string& lines, std::span<const Cell> row, std::size_t columns);
+
 // A cell as people read it.
 std::string cell_text(const Cell& cell, int decimals);
 

@@ -1,12 +1,11 @@
 find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(SQLiteCpp REQUIRED GLOBAL)
-find_package(nlohmann_json 3.11 REQUIRED)
 
 cleave_add_layer(store)
 target_link_libraries(cleave_store
   PUBLIC cleave_engine cleave_output
-  PRIVATE SQLiteCpp SQLite::SQLite3 nlohmann_json::nlohmann_json)
+  PRIVATE SQLiteCpp SQLite::SQLite3)
 
 # Each script, as a string literal.
 foreach(script schema views from_format_1 from_format_2)

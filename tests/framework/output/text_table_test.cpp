@@ -85,6 +85,9 @@ TEST_CASE("JSON is one line that reads back as the same value") {
   CHECK_THAT(json_text(value), Catch::StartsWith(R"({"z,\n": [3, -0.1, 1e+300, )") &&
                                    Catch::EndsWith(R"(true, null, []], "a": {"b": "é"}})"));
   CHECK(json_text(std::numeric_limits<double>::infinity()) == "null");
+  CHECK(std::signbit(parse_json(json_text(-0.0)).number()));
+  CHECK(json_text("\"\\\x01\t\xff-\xc3") == "\"\\\"\\\\\\u0001\\t\uFFFD-\uFFFD\"");
+  CHECK(parse_json("\uFEFF[1]") == Value(Value::List{1}));
 }
 
 TEST_CASE("a CSV field is never a formula, and a number stays a number") {
