@@ -47,10 +47,7 @@ void print_explanation(const std::filesystem::path& model, const Registry& regis
                        std::ostream& out) {
   const SavedModel saved = SavedModel::read(model, registry);
   const Explanation explanation = explain(*saved.model, saved.features, saved.classes);
-  if (format == TableFormat::csv) {
-    print_table(out, weight_list(saved, explanation), format);
-    return;
-  }
+  if (format == TableFormat::csv) return print_weight_list(out, saved, explanation);
   std::vector<TextTable> tables = weight_tables(saved, explanation, format);
   tables.insert(tables.begin(), fit_table(saved));
   tables.back().notes.insert(tables.back().notes.end(), explanation.rules.begin(), explanation.rules.end());

@@ -7,6 +7,7 @@
 
 #include <cleave/anatomy.hpp>
 
+#include <ostream>
 #include <vector>
 
 namespace cleave {
@@ -15,7 +16,7 @@ namespace cleave {
 std::vector<TextTable> weight_tables(const SavedModel& saved, const Explanation& explanation,
                                      TableFormat format);
 
-// All of them as one table for a spreadsheet, with a row for each weight.
-TextTable weight_list(const SavedModel& saved, const Explanation& explanation);
+// All of them as CSV, with a row for each weight.
+void print_weight_list(std::ostream& out, const SavedModel& saved, const Explanation& explanation);
 
 }  // namespace cleave

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <regex>
 
 namespace cleave::testing {
@@ -45,7 +46,8 @@ TEST_CASE("explain sorts by standardised weight, with odds ratios and the means 
       "[standardize, fisher]");
   const Cells rows = csv_cells(succeeded(folder, {"explain", "m.json", "--format", "csv"}).out);
   REQUIRE(rows.size() == 4);
-  CHECK(rows[0] == Words{"function", "term", "weight", "standardised", "odds_ratio", "fills_gaps"});
+  CHECK(rows[0] ==
+        Words{"function", "term", "weight", "standardised", "odds_ratio", "fills_gaps", "against"});
   CHECK(rows[1].at(1) == "strong");
   CHECK(std::stod(rows[1].at(2)) == Approx(900.0 / 10000));
   CHECK(std::stod(rows[1].at(3)) == Approx(0.09 * std::hypot(450, 100)));
@@ -56,6 +58,27 @@ TEST_CASE("explain sorts by standardised weight, with odds ratios and the means 
   succeeded(folder, {"explain", "m.json", "--format", "json"});
   fit_on(folder, folder.read("d.csv"), "mse");
   CHECK_THAT(succeeded(folder, {"explain", "m.json"}).out, !Contains("odds"));
+}
+
+TEST_CASE("a text value's odds ratio is against another value of its column") {
+  const Scratch folder;
+  // The odds of b are 1/2 in Bern, 1 in Oslo and 3 in Rome.
+  const std::string chain = GENERATE("{logistic: {c: 1e8}}", "[standardize, {logistic: {c: 1e8}}]");
+  fit_on(folder, "town,class\nBern,a\nBern,a\nBern,b\nOslo,a\nOslo,b\nRome,a\nRome,b\nRome,b\nRome,b\n",
+         chain);
+  const std::map<std::string, double> odds{{"town=Bern", 0.5}, {"town=Oslo", 1}, {"town=Rome", 3}};
+  const Cells rows = csv_cells(succeeded(folder, {"explain", "m.json", "--format", "csv"}).out);
+  REQUIRE(rows.size() == 5);
+  for (std::size_t i = 1; i <= odds.size(); ++i) {
+    CHECK(rows[i].at(6) == "town=Bern");
+    CHECK(std::stod(rows[i].at(4)) == Approx(odds.at(rows[i].at(1)) / 0.5).epsilon(1e-4));
+  }
+  CHECK_THAT(succeeded(folder, {"explain", "m.json"}).out, Contains("against"));
+
+  fit_on(folder, folder.read("d.csv"), "[{select: {count: 1}}, {logistic: {c: 1e8}}]");
+  const Words kept = csv_cells(succeeded(folder, {"explain", "m.json", "--format", "csv"}).out).at(1);
+  CHECK(kept.at(6) != kept.at(1));
+  CHECK(std::stod(kept.at(4)) == Approx(std::exp(std::stod(kept.at(2)))));
 }
 
 TEST_CASE("a figure places a row by the model alone, whatever labels are drawn") {
