@@ -1,6 +1,7 @@
 #include "numerics/covariance_factor.hpp"
 
 #include "numerics/conditioning.hpp"
+#include "numerics/large_matrix.hpp"
 #include "numerics/loops.hpp"
 
 #include <algorithm>
@@ -20,7 +21,7 @@ struct Blend {
 arma::mat covariance_matrix(const arma::mat& scatter, const Blend& blend, double vanishing_share,
                             const arma::vec& variances) {
   const std::size_t side = scatter.n_rows;
-  arma::mat matrix(side, side, arma::fill::zeros);
+  arma::mat matrix = large_zeros(arma::size(scatter));
   for (std::size_t j = 0; j < side; ++j) {
     if (variances[j] > 0) {
       add_scaled(matrix.colptr(j) + j, scatter.colptr(j) + j, blend.weight, side - j);

@@ -35,12 +35,14 @@ template <class Lanes, std::size_t Vectors, std::size_t Height>
     for (std::size_t r = 0; r < Height; ++r) row[r] = rows + std::min(first + r, count - 1) * size;
     Lanes sums[Height][Vectors] = {};
     for (std::size_t j = 0; j < size; ++j) {
-#pragma GCC unroll 2
-      for (std::size_t v = 0; v < Vectors; ++v) {
-        Lanes weights;
-        lanes::load(weights, &packed[j * width + v * lanes::width<Lanes>]);
+      Lanes weights[Vectors];
+#pragma GCC unroll 3
+      for (std::size_t v = 0; v < Vectors; ++v)
+        lanes::load(weights[v], &packed[j * width + v * lanes::width<Lanes>]);
 #pragma GCC unroll 8
-        for (std::size_t r = 0; r < Height; ++r) sums[r][v] += weights * row[r][j];
+      for (std::size_t r = 0; r < Height; ++r) {
+#pragma GCC unroll 3
+        for (std::size_t v = 0; v < Vectors; ++v) sums[r][v] += weights[v] * row[r][j];
       }
     }
     std::array<double, Height * width> values;
@@ -77,14 +79,16 @@ CLEAVE_VECTORIZED void centre_and_scale(const double* rows, const double* __rest
 CLEAVE_VECTORIZED void project_rows(const double* directions, const double* offset, std::size_t outputs,
                                     const double* rows, std::size_t size, std::size_t count, double* out) {
   const bool is_wide = lanes::are_wide();
-  const std::size_t step = is_wide ? 16 : 8;
+  const std::size_t step = is_wide ? 16 : 12;
   for (std::size_t first = 0; first < outputs; first += step) {
     const Panel panel{directions + first * size, offset + first, std::min(step, outputs - first), outputs,
                       size};
     if (panel.used <= 4) {
       project_panel<lanes::Narrow, 1, 8>(panel, rows, count, out + first);
-    } else if (!is_wide) {
+    } else if (!is_wide && panel.used <= 8) {
       project_panel<lanes::Narrow, 2, 6>(panel, rows, count, out + first);
+    } else if (!is_wide) {
+      project_panel<lanes::Narrow, 3, 4>(panel, rows, count, out + first);
     } else if (panel.used <= 8) {
       project_panel<lanes::Wide, 1, 8>(panel, rows, count, out + first);
     } else {

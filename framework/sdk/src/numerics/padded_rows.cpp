@@ -30,10 +30,7 @@ PaddedRows::PaddedRows(std::size_t count, std::size_t length)
       length_(length),
       stride_(padded_length(length)),
       numbers_(allocate_rows(bytes(count, length))) {
-  // Large pages make a big array several times quicker to touch first, and to read in shuffled order.
-  constexpr std::size_t large = std::size_t{4} << 20U;
-  if (bytes(count, length) >= large)
-    detail::advise_pages(numbers_.get(), bytes(count, length), MADV_HUGEPAGE);
+  detail::prefer_large_pages(numbers_.get(), bytes(count, length));
   std::fill_n(numbers_.get(), count_ * stride_, 0.0);
 }
 

@@ -1,6 +1,7 @@
 #include "sample/scatter.hpp"
 
 #include "numerics/blas.hpp"
+#include "numerics/large_matrix.hpp"
 #include "numerics/loops.hpp"
 #include "numerics/qr.hpp"
 #include "sample/products.hpp"
@@ -66,7 +67,7 @@ arma::mat lower_scatter(const Source& source, std::span<const RowId> rows, const
     rows = runs;
   }
   const auto of_chunk = [&](std::span<const RowId> part) {
-    arma::mat lower(source.features(), source.features(), arma::fill::zeros);
+    arma::mat lower = large_zeros(arma::size(source.features(), source.features()));
     add_products(lower, source, part, labelling, centres.is_empty() ? summary.means : centres);
     return lower;
   };
