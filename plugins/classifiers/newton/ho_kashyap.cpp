@@ -1,6 +1,6 @@
 #include "ho_kashyap.hpp"
 
-#include <cleave/newton_step.hpp>
+#include <cleave/preconditioner.hpp>
 
 #include <algorithm>
 

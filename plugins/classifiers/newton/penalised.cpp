@@ -73,8 +73,9 @@ std::vector<ModelPtr> Penalised::fit_path(const Sample& sample, std::span<const 
     facts[first + setting] = solution.diagnostics();
     std::ranges::move(describe(sample, seconds[l], solution.values),
                       std::back_inserter(facts[first + setting]));
-    if (path.size() == 1) {
-      models[first] = design.model(solution.weights, scores());
+    // Only the models of wide dense rows are quicker to make together.
+    if (path.size() == 1 || sample.is_sparse()) {
+      models[first + setting] = design.model(solution.weights, scores());
       return;
     }
     weights[l].push_back(solution.weights);

@@ -22,6 +22,19 @@ arma::mat hinge_slopes(const Model& model, const Data& data) {
   return -2 * data.signs() % arma::clamp(1 - data.signs() % model.scores(data.rows), 0, HUGE_VAL);
 }
 
+// Each of many classes overlaps only its neighbours.
+Data ring_of_classes() {
+  constexpr std::size_t classes = 120;
+  Data data = blobs(8 * classes, 6, classes, 7);
+  Random random(7);
+  data.rows.imbue([&random] { return random.normal(); });
+  for (std::size_t i = 0; i < data.labels.size(); ++i) {
+    const double angle = 2 * arma::datum::pi * data.labels[i] / classes;
+    data.rows.col(i).head(2) += 40 * arma::vec{std::cos(angle), std::sin(angle)};
+  }
+  return data;
+}
+
 // Unscaled, tall enough for a preconditioner from some of the rows, with many features, and wide.
 std::vector<Data> two_class_shapes() {
   return {example("wdbc"), blobs(5000, 4, 2, 1), blobs(400, 150, 2, 2), blobs(30, 90, 2, 3)};
@@ -51,9 +64,9 @@ TEST_CASE("logistic gives scikit-learn's weights and probabilities on iris") {
 
 TEST_CASE("logistic reaches the minimum on data of every shape") {
   std::vector<Data> shapes = two_class_shapes();
-  shapes.insert(shapes.end(),
-                {example("vehicle"), example("wine"), blobs(3000, 9, 7, 4), blobs(40, 100, 4, 5),
-                 blobs(11000, 100, 3, 6)});  // the last takes its steps in single precision
+  shapes.insert(shapes.end(), {example("vehicle"), example("wine"), blobs(3000, 9, 7, 4),
+                               blobs(40, 100, 4, 5), ring_of_classes(),
+                               blobs(11000, 100, 3, 6)});  // the last takes its steps in single precision
   for (const Data& data : shapes) {
     CAPTURE(data.rows.n_rows, data.rows.n_cols);
     const ModelPtr model = fit("{logistic: {c: 3}}", data);

@@ -1,18 +1,15 @@
 #pragma once
 
-#include <cleave/cholesky.hpp>
 #include <cleave/design.hpp>
-#include <cleave/hessians.hpp>
+#include <cleave/preconditioner.hpp>
 
 namespace cleave::solvers {
 
-// The factor of a matrix that rounding may have left short of positive definite.
-Cholesky factor_with_damping(arma::mat matrix);
-
 // Solves H step = -gradient, for the Hessian H of a loss plus sum_j penalty_j w_j^2 / 2, by conjugate
 // gradients. The preconditioner is H's diagonal until the passes spent would have paid for factoring an
-// estimate of H: all of it if that is small, else each function's own block. The factors are renewed by the
-// same rule. With few rows and features that is at every step, and gives the exact Newton step.
+// estimate of H: all of it if that is small, else each function's own block, and groups of classes if blocks
+// alone prove slow. The factors are renewed by the same rule. With few rows and features that is at every
+// step, and gives the exact Newton step.
 class NewtonSteps {
  public:
   explicit NewtonSteps(const Design& design)
@@ -20,7 +17,7 @@ class NewtonSteps {
 
   static std::size_t memory(const Shape& shape, std::size_t functions);
 
-  // That in which the products with H are taken.
+  // That in which the products with H may be taken.
   Precision precision_for(const LossAt& loss, const arma::vec& penalty) const;
 
   struct Step {
@@ -31,7 +28,7 @@ class NewtonSteps {
   // `promise` is the share of the objective that the last step set out to remove, and `residual_share` the
   // share of the gradient that this one may leave.
   Step solve(const LossAt& loss, const arma::vec& penalty, Positions active, const arma::mat& gradient,
-             double promise, double residual_share);
+             double promise, double residual_share, Precision precision);
 
  private:
   // How to factor, and what it costs in passes over the rows.
@@ -39,10 +36,10 @@ class NewtonSteps {
     bool whole = false;
     double terms = 0;
     double price = HUGE_VAL;
+    std::size_t groups = 0;  // of classes, whose whole Hessian would be cheap beside the blocks
   };
   Plan plan(std::size_t active, std::size_t functions) const;
   void factor(const LossAt& loss, Positions active, const Plan& how);
-  arma::mat precondition(const arma::mat& residual) const;
   Step conjugate_gradients(const LossAt& loss, Positions active, const arma::mat& gradient,
                            double residual_share, double max_passes);
 
@@ -51,8 +48,8 @@ class NewtonSteps {
   std::optional<Hessians> hessians_;
   Precision precision_ = Precision::full;
   arma::vec damped_penalty_;
-  arma::mat diagonal_;
-  std::vector<std::optional<Cholesky>> factors_;  // one of the whole, or one for each function
+  Preconditioner preconditioner_;
+  bool needs_groups_ = false;
   double passes_since_factoring_ = 0;
 };
 

@@ -53,6 +53,10 @@ class SelectedSource : public Source {
     parent_->gather_columns(rows, columns_, out);
   }
   bool has_small_integers() const override { return parent_->has_small_integers(); }
+  arma::vec integer_units() const override {
+    const arma::vec units = parent_->integer_units();
+    return units.is_empty() ? units : arma::vec(units(arma::conv_to<arma::uvec>::from(columns_)));
+  }
   arma::vec zero() const override { return parent_->zero()(arma::conv_to<arma::uvec>::from(columns_)); }
 
   void gather_columns(std::span<const RowId> rows, std::span<const std::uint32_t> columns,
@@ -73,6 +77,10 @@ class ScaledSource : public Source {
   ScaledSource(SourcePtr parent, std::shared_ptr<const Affine> map)
       : Source(map->outputs()), parent_(std::move(parent)), map_(std::move(map)) {}
 
+  arma::vec integer_units() const override {
+    const arma::vec units = parent_->integer_units();
+    return units.is_empty() ? units : arma::vec(units % map_->weights());
+  }
   arma::vec zero() const override { return map_->apply(parent_->zero()); }
 
   void gather(std::span<const RowId> rows, double* out) const override {

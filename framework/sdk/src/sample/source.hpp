@@ -22,6 +22,8 @@ class Source {
   // All the table's rows, if they are held sparsely.
   virtual const SparseRows* sparse() const { return nullptr; }
   virtual bool has_small_integers() const { return false; }
+  // If the features are small integers, perhaps moved and rescaled: what one unit of each has become.
+  virtual arma::vec integer_units() const { return arma::ones(has_small_integers() ? features_ : 0); }
   // Where the numbers were 0 before they were centred.
   virtual arma::vec zero() const { return arma::zeros(features_); }
   // As gather, but only these features. By default it reads them all.

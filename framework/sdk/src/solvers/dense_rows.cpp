@@ -16,9 +16,17 @@ namespace cleave::solvers {
 namespace {
 
 constexpr std::size_t most_block_rows = 128;
+// Smaller amounts would be subnormal as floats, and slow, and add nothing beside the others.
+constexpr double least_float_amount = 1e-30;
 
 void prefetch_row(const double* row, std::size_t length) {
   for (std::size_t j = 0; j < std::min<std::size_t>(length, 128); j += 8) __builtin_prefetch(row + j);
+}
+
+CLEAVE_VECTORIZED void point_at_rows(const double* first, std::size_t stride, Positions rows,
+                                     const double** __restrict starts) {
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    starts[i] = first + std::uint64_t{rows[i]} * static_cast<std::uint32_t>(stride);
 }
 
 // Points `starts` at entrywise squares of their rows, kept in `squares`.
@@ -45,14 +53,20 @@ CLEAVE_VECTORIZED void scale_to_floats(const double* __restrict row, double fact
   }
 }
 
-// Amounts that would be subnormal as floats, and slow, add nothing beside the others.
-CLEAVE_VECTORIZED void flush_tiny(double* amounts, std::size_t count) {
-  for (std::size_t i = 0; i < count; ++i) amounts[i] = std::abs(amounts[i]) < 1e-30 ? 0 : amounts[i];
+// Sets amounts up to `least` in size to 0, and says whether there are any.
+CLEAVE_VECTORIZED bool flush_up_to(double least, double* amounts, std::size_t count) {
+  std::uint64_t zeros = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const bool is_tiny = std::abs(amounts[i]) <= least;
+    zeros += is_tiny ? 1 : 0;
+    amounts[i] = is_tiny ? 0 : amounts[i];
+  }
+  return zeros > 0;
 }
 
-CLEAVE_VECTORIZED double squared_length(const double* row, std::size_t stride) {
+CLEAVE_VECTORIZED double squared_length(const double* row, std::size_t length) {
   double total = 0;
-  lanes::dot_tile<lanes::Narrow, 1, 1>(&row, &row, stride, &total);
+  lanes::dot_tile<lanes::Narrow, 1, 1>(&row, &row, lanes::covering<lanes::Narrow>(length), &total);
   return total;
 }
 
@@ -91,44 +105,55 @@ void add_as_columns(const PaddedRows& rows, arma::mat& total) {
 
 }  // namespace
 
-const PaddedRows& DenseRows::rows_in(Precision precision) const {
-  if (precision == Precision::full) return rows_;
-  return floats_.get([this] {
-    PaddedRows pairs(size(), (width() + 1) / 2);
-    for (std::size_t i = 0; i < size(); ++i) scale_to_floats(rows_[i], 1, width(), pairs[i]);
-    return pairs;
-  });
+// Long rows stay in the nearest cache between their two products, unless many functions' weights crowd it.
+std::size_t DenseRows::block_rows(std::size_t functions) const {
+  if (width() < 64) return most_block_rows;
+  return functions == 1 && width() > 256 ? 4 : 32;
+}
+
+template <class Visit>
+void DenseRows::visit_rows(Positions rows, const Visit& visit) const {
+  constexpr std::size_t step = 16;
+  PaddedRows room = room_for(step, Precision::full);
+  std::array<const double*, step> starts{};
+  for (std::size_t first = 0; first < rows.size(); first += step) {
+    const Positions block = rows.subspan(first, std::min(step, rows.size() - first));
+    fetch(block, Precision::full, room, starts.data());
+    for (std::size_t i = 0; i < block.size(); ++i) prefetch_row(starts[i], width());
+    for (std::size_t i = 0; i < block.size(); ++i) visit(first + i, starts[i]);
+  }
 }
 
 // The parts depend on the sizes alone, and are added in order, so threads do not change the sum.
 arma::mat DenseRows::pass(const arma::mat* weights, std::size_t functions, Positions rows,
                           const Change& change, Sum sum, Precision precision) const {
-  const PaddedRows& stored = rows_in(precision);
+  const std::size_t length = length_in(precision);
   const PaddedRows factors =
-      weights != nullptr ? padded_columns(*weights, stored.length(), precision) : PaddedRows(0, 0);
+      weights != nullptr ? padded_columns(*weights, length, precision) : PaddedRows(0, 0);
   const std::size_t parts =
       std::bit_floor(std::clamp<std::size_t>(rows.size() * width() * (functions + 3) >> 21U, 1, 16));
-  const std::size_t block_rows = width() < 64 ? most_block_rows : 32;
+  const std::size_t step = block_rows(functions);
   std::vector<PaddedRows> sums;
   for (std::size_t part = 0; part < parts; ++part)
-    sums.emplace_back(sum == Sum::none ? 0 : functions, stored.length());
+    sums.emplace_back(sum == Sum::none ? 0 : functions, length);
 
   parallel_for(parts, [&](std::size_t part) {
     const std::size_t end = rows.size() * (part + 1) / parts;
-    std::vector<double> values(block_rows * functions);
+    std::vector<double> values(step * functions);
     std::array<const double*, most_block_rows> all_starts{};
-    PaddedRows squares(sum == Sum::squared_rows ? block_rows : 0, width());
-    for (std::size_t first = rows.size() * part / parts; first < end; first += block_rows) {
-      const Positions block = rows.subspan(first, std::min(block_rows, end - first));
+    PaddedRows squares(sum == Sum::squared_rows ? step : 0, width());
+    PaddedRows room = room_for(step, precision);
+    for (std::size_t first = rows.size() * part / parts; first < end; first += step) {
+      const Positions block = rows.subspan(first, std::min(step, end - first));
       const std::span<const double*> starts(all_starts.data(), block.size());
-      for (std::size_t i = 0; i < block.size(); ++i) starts[i] = stored[block[i]];
+      fetch(block, precision, room, starts.data());
       if (weights != nullptr) multiply_rows(factors, starts, values.data(), precision);
       change(block, values.data());
       if (sum == Sum::none) continue;
       if (sum == Sum::squared_rows) square_rows(starts, squares);
-      if (precision == Precision::single) flush_tiny(values.data(), values.size());
-      add_rows(values.data(), functions == 1 ? drop_zero_rows(starts, values.data()) : starts, sums[part],
-               precision);
+      const double least = precision == Precision::single ? least_float_amount : 0;
+      const bool drops = flush_up_to(least, values.data(), block.size() * functions) && functions == 1;
+      add_rows(values.data(), drops ? drop_zero_rows(starts, values.data()) : starts, sums[part], precision);
     }
   });
 
@@ -141,20 +166,18 @@ arma::mat DenseRows::pass(const arma::mat* weights, std::size_t functions, Posit
 
 arma::mat DenseRows::scatter(Positions rows, std::span<const double> weights, Precision precision) const {
   const bool single = precision == Precision::single;
-  const std::size_t block_rows = std::min<std::size_t>(single ? 1024 : 256, rows.size());
+  const std::size_t step = std::min<std::size_t>(single ? 1024 : 256, rows.size());
   arma::mat total(width(), width());
-  arma::mat block(single ? 0 : width(), block_rows, arma::fill::none);
-  arma::fmat floats(single ? width() : 0, block_rows, arma::fill::none);
+  arma::mat block(single ? 0 : width(), step, arma::fill::none);
+  arma::fmat floats(single ? width() : 0, step, arma::fill::none);
   arma::fmat float_sum(floats.n_rows, floats.n_rows);
-  for (std::size_t first = 0; first < rows.size(); first += block_rows) {
-    const std::size_t count = std::min(block_rows, rows.size() - first);
-    for (std::size_t i = 0; i < count; ++i) {
-      prefetch_row(rows_[rows[std::min(first + i + 8, rows.size() - 1)]], width());
-      const double* row = rows_[rows[first + i]];
+  for (std::size_t first = 0; first < rows.size(); first += step) {
+    const std::size_t count = std::min(step, rows.size() - first);
+    visit_rows(rows.subspan(first, count), [&](std::size_t i, const double* row) {
       const double factor = std::sqrt(weights[first + i]);
       single ? scale_to_floats(row, factor, width(), floats.colptr(i))
              : scale_row(row, factor, width(), block.colptr(i));
-    }
+    });
     if (single) {
       detail::set_outer_products(float_sum.memptr(), width(), floats.memptr(), count);
       std::transform(float_sum.begin(), float_sum.end(), total.begin(), total.begin(), std::plus<double>());
@@ -168,17 +191,31 @@ arma::mat DenseRows::scatter(Positions rows, std::span<const double> weights, Pr
 
 arma::vec DenseRows::squared_lengths() const {
   arma::vec lengths(size(), arma::fill::none);
-  for (std::size_t i = 0; i < size(); ++i) lengths[i] = squared_length(rows_[i], rows_.stride());
+  visit_rows(all(), [&](std::size_t i, const double* row) { lengths[i] = squared_length(row, width()); });
   return lengths;
 }
 
 std::unique_ptr<RowOperator> DenseRows::select(Positions entries) const {
   PaddedRows kept(size(), entries.size());
-  for (std::size_t i = 0; i < size(); ++i) {
-    const double* row = rows_[i];
+  visit_rows(all(), [&](std::size_t i, const double* row) {
     std::transform(entries.begin(), entries.end(), kept[i], [row](std::uint32_t j) { return row[j]; });
-  }
-  return std::make_unique<DenseRows>(std::move(kept));
+  });
+  return std::make_unique<CopiedRows>(std::move(kept));
+}
+
+const PaddedRows& CopiedRows::rows_in(Precision precision) const {
+  if (precision == Precision::full) return rows_;
+  return floats_.get([this] {
+    PaddedRows pairs(size(), length_in(Precision::single));
+    for (std::size_t i = 0; i < size(); ++i) scale_to_floats(rows_[i], 1, width(), pairs[i]);
+    return pairs;
+  });
+}
+
+void CopiedRows::fetch(Positions rows, Precision precision, PaddedRows& /*room*/,
+                       const double** starts) const {
+  const PaddedRows& stored = rows_in(precision);
+  point_at_rows(stored[0], stored.stride(), rows, starts);
 }
 
 }  // namespace cleave::solvers

@@ -1,4 +1,5 @@
 #include "numerics/loops.hpp"
+#include "solvers/byte_rows.hpp"
 #include "solvers/conditioning.hpp"
 #include "solvers/dense_rows.hpp"
 #include "solvers/listed_rows.hpp"
@@ -91,15 +92,18 @@ Design::Design(Sample sample, std::optional<RowSpan> span, std::optional<Affine>
                           : standardizing_map(span_ ? span_->sample() : sample_)) {
   Sample source = span_ ? span_->sample() : sample_;
   if (whitening_) source = source.mapped(*whitening_);
-  PaddedRows scaled(source.size(), source.features() + 1);
-  fill_scaled(source, scaling_, scaled);
-  if (std::optional<Affine> wider = scaling_of_the_bulk(scaled, scaling_)) {
-    scaling_ = std::move(*wider);
+  rows_ = ByteRows::of(source, scaling_);  // small integers have no far outliers
+  is_standardized_ = true;
+  if (!rows_) {
+    PaddedRows scaled(source.size(), source.features() + 1);
     fill_scaled(source, scaling_, scaled);
-  } else {
-    is_standardized_ = true;
+    if (std::optional<Affine> wider = scaling_of_the_bulk(scaled, scaling_)) {
+      scaling_ = std::move(*wider);
+      fill_scaled(source, scaling_, scaled);
+      is_standardized_ = false;
+    }
+    rows_ = std::make_shared<CopiedRows>(std::move(scaled));
   }
-  rows_ = std::make_shared<DenseRows>(std::move(scaled));
   scales_ = scaling_.weights();
   if (whitening_) scales_ %= arma::sqrt(arma::sum(arma::square(whitening_->weights()), 0)).t();
 }

@@ -138,11 +138,10 @@ struct SoftmaxDual {
     prefetch_line(sweep.weights + columns[at] * sweep.stride, sweep.stride);
 }
 
-// Large pages are several times quicker to read in shuffled order.
 template <class Item>
 void reserve_large_pages(std::vector<Item>& items, std::size_t count) {
   items.reserve(count);
-  detail::advise_pages(items.data(), count * sizeof(Item), MADV_HUGEPAGE);
+  detail::prefer_large_pages(items.data(), count * sizeof(Item));
 }
 
 template <class Rule>

@@ -44,10 +44,15 @@ using FourBits = std::uint64_t __attribute__((vector_size(32)));
   const Four doublings = reinterpret_cast<Four>(exponent | 0x4330000000000000U) - (0x1p52 + 1023);
   const Four s = (x + (1 - power)) / (sum + power);
   const Four square = s * s;
-  Four series{};
-#pragma GCC unroll 11
-  for (int odd = 21; odd > 0; odd -= 2) series = series * square + 2.0 / odd;
-  x = doublings * std::numbers::ln2 + s * series;
+  const Four fourth = square * square;
+  Four even = Four{} + 2.0 / 21;
+  Four odd{};
+#pragma GCC unroll 5
+  for (int divisor = 17; divisor > 0; divisor -= 4) {
+    even = even * fourth + 2.0 / divisor;
+    odd = odd * fourth + 2.0 / (divisor + 2);
+  }
+  x = doublings * std::numbers::ln2 + s * (even + square * odd);
 }
 
 }  // namespace cleave::solvers

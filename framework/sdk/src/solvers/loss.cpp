@@ -1,3 +1,4 @@
+#include "numerics/large_matrix.hpp"
 #include "solvers/elementary.hpp"
 
 #include <cleave/loss.hpp>
@@ -63,48 +64,59 @@ using Kernel = Sums (*)(Stretch);
   return sums;
 }
 
-// Each rule turns g and the target t into the loss and its two derivatives.
+// Each rule turns g and the target t into the loss and its two derivatives, by way of a `gap`.
 struct SquaredGap {
-  [[gnu::always_inline]] static void at(const Four& g, const Four& t, Four& loss, Four& slope,
-                                        Four& curvature) {
-    loss = (g - t) * (g - t);
-    slope = 2 * (g - t);
+  [[gnu::always_inline]] static void measure(const Four& g, const Four& t, Four& gap) { gap = g - t; }
+  [[gnu::always_inline]] static void at(const Four& /*margin*/, const Four& /*t*/, const Four& gap,
+                                        Four& loss, Four& slope, Four& curvature) {
+    loss = gap * gap;
+    slope = 2 * gap;
     curvature = Four{} + 2;
   }
 };
 
-struct SquaredHinge {
-  [[gnu::always_inline]] static void at(const Four& g, const Four& t, Four& loss, Four& slope,
-                                        Four& curvature) {
-    curvature = t * g < 1 ? Four{} + 2 : Four{};
-    slope = curvature * (g - t);
+struct SquaredHinge : SquaredGap {
+  [[gnu::always_inline]] static void at(const Four& margin, const Four& /*t*/, const Four& gap, Four& loss,
+                                        Four& slope, Four& curvature) {
+    curvature = margin < 1 ? Four{} + 2 : Four{};
+    slope = curvature * gap;
     loss = slope * slope / 4;
   }
 };
 
 struct LogisticRule {
-  [[gnu::always_inline]] static void at(const Four& g, const Four& t, Four& loss, Four& slope,
-                                        Four& curvature) {
-    const Four margin = t * g;
-    Four odds = margin > 0 ? -margin : margin;
+  // The odds of the less likely class.
+  [[gnu::always_inline]] static void measure(const Four& g, const Four& /*t*/, Four& odds) {
+    odds = g > 0 ? -g : g;
     exponentiate(odds);
+  }
+  [[gnu::always_inline]] static void at(const Four& margin, const Four& t, const Four& odds, Four& loss,
+                                        Four& slope, Four& curvature) {
     const Four likelier = 1 / (1 + odds);
     slope = -t * (margin > 0 ? odds * likelier : likelier);
     curvature = odds * likelier * likelier;
-    log_one_plus(odds);
-    loss = margin > 0 ? odds : odds - margin;
+    loss = odds;
+    log_one_plus(loss);
+    loss = margin > 0 ? loss : loss - margin;
   }
 };
 
+// In two loops, each short enough for the processor to overlap several of its turns.
 template <class Rule>
 [[gnu::always_inline]] inline Sums apply_rule(const Stretch& rows) {
-  Four sums[3]{};
+  Four gaps[loss_block_rows / 4];
+  Four g{}, move{}, target{}, weight{}, loss{}, slope{}, curvature{}, sums[3]{};
   for (std::size_t i = 0; i < rows.count; i += 4) {
-    Four g{}, move{}, target{}, weight{}, loss{}, slope{}, curvature{};
     rows.advance(0, i, g, move);
     rows.read(target, rows.targets, i);
+    Rule::measure(g, target, gaps[i / 4]);
+  }
+  for (std::size_t i = 0; i < rows.count; i += 4) {
+    rows.read(g, rows.values, i);
+    rows.read(move, rows.moves, i);
+    rows.read(target, rows.targets, i);
     rows.read(weight, rows.weights, i);
-    Rule::at(g, target, loss, slope, curvature);
+    Rule::at(target * g, target, gaps[i / 4], loss, slope, curvature);
     rows.write(rows.slopes, i, weight * slope);
     rows.write(rows.curvatures, i, weight * curvature);
     sums[0] += weight * loss;
@@ -190,10 +202,10 @@ Loss loss_of(Loss::Rule rule, Kernel kernel, const Sample& sample, const arma::v
                   const arma::mat& from, const arma::mat& moves, double length, LossAt& to) {
     const std::size_t size = from.n_rows;
     const bool is_softmax = from.n_cols > 1;
-    to.values.set_size(arma::size(from));
-    to.slopes.set_size(arma::size(from));
+    detail::set_large_size(to.values, arma::size(from));
+    detail::set_large_size(to.slopes, arma::size(from));
     to.curvatures.set_size(size);
-    if (is_softmax) to.probabilities.set_size(arma::size(from));
+    if (is_softmax) detail::set_large_size(to.probabilities, arma::size(from));
     arma::mat sums(3, std::clamp<std::size_t>(from.n_elem >> 16U, 1, 16));
     parallel_for(sums.n_cols, [&](std::size_t part) {
       const std::size_t end = size * (part + 1) / sums.n_cols;

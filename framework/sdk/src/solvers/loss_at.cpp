@@ -25,6 +25,11 @@ CLEAVE_VECTORIZED void apply_softmax_hessian(const double* __restrict p, std::si
   }
 }
 
+CLEAVE_VECTORIZED void multiply_each(const double* __restrict factors, std::size_t count,
+                                     double* __restrict values) {
+  for (std::size_t i = 0; i < count; ++i) values[i] *= factors[i];
+}
+
 CLEAVE_VECTORIZED void softmax_curvatures(const double* p, const double* curvatures, std::size_t count,
                                           double* __restrict out) {
   for (std::size_t i = 0; i < count; ++i) out[i] = curvatures[i] * p[i] * (1 - p[i]);
@@ -57,6 +62,8 @@ void LossAt::apply_hessian(Positions rows, double* moves) const {
     return apply_softmax_hessian(&probabilities[rows.front()], probabilities.n_rows, probabilities.n_cols,
                                  &curvatures[rows.front()], rows.size(), moves);
   }
+  if (rows.back() - rows.front() + 1 == rows.size())
+    return multiply_each(&curvatures[rows.front()], rows.size(), moves);
   for (std::size_t i = 0; i < rows.size(); ++i) moves[i] *= curvatures[rows[i]];
 }
 

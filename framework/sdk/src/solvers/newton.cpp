@@ -111,20 +111,22 @@ Solution Newton::descend(std::optional<double> c, const Stopping& stopping, cons
   double promise = is_warm ? 1e-2 : 1;  // the share of the objective that the last step set out to remove
   while (!solution.converged && solution.iterations < stopping.iterations) {
     // Far from the minimum, single precision serves throughout. The last steps start from exact values.
-    const bool is_rough = !was_exact && promise > std::max(1e-4, stopping.tolerance) &&
-                          steps_.precision_for(at_, penalty_) == Precision::single;
+    const Precision precision = steps_.precision_for(at_, penalty_);
+    const bool is_rough =
+        !was_exact && promise > std::max(1e-4, stopping.tolerance) && precision == Precision::single;
     if (!is_rough && !std::exchange(was_exact, true) && std::exchange(has_drifted_, false)) {
       const arma::mat values = rows.values(weights_);
       loss_.move(values, values, 0, at_);
     }
-    has_drifted_ = has_drifted_ || steps_.precision_for(at_, penalty_) == Precision::single;
+    has_drifted_ = has_drifted_ || precision == Precision::single;
     const std::vector<std::uint32_t> active = at_.active_rows();
     const arma::mat gradient =
         rows.sum_rows(at_.slopes, active, is_rough ? Precision::single : Precision::full) + pull(weights_);
     at_.lean_to_labels(promise);
     // Far from the minimum an exact step is wasted.
     const double residual_share = is_crowded ? 0.01 : std::clamp(std::pow(promise, 0.25), 0.05, 0.3);
-    NewtonSteps::Step step = steps_.solve(at_, penalty_, active, gradient, promise, residual_share);
+    NewtonSteps::Step step =
+        steps_.solve(at_, penalty_, active, gradient, promise, residual_share, precision);
     const double descent = -arma::dot(gradient, step.direction);
     if (!std::isfinite(descent)) throw std::runtime_error("the solver diverged: its step is not finite");
 

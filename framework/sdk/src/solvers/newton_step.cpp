@@ -1,10 +1,10 @@
+#include "numerics/large_matrix.hpp"
 #include "numerics/loops.hpp"
 
 #include <cleave/newton_step.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
 
 namespace cleave::solvers {
 namespace {
@@ -23,15 +23,6 @@ double typical_curvature(const LossAt& loss) {
 }
 
 }  // namespace
-
-Cholesky factor_with_damping(arma::mat matrix) {
-  const arma::vec diagonal = matrix.diag();
-  for (int exponent = -12; exponent <= 0; exponent += 2) {
-    if (auto factor = Cholesky::of(matrix, 1e-6 * diagonal)) return std::move(*factor);
-    matrix.diag() += std::pow(10.0, exponent) * diagonal;
-  }
-  throw std::runtime_error("the solver diverged: its Hessian is not finite");
-}
 
 std::size_t NewtonSteps::memory(const Shape& shape, std::size_t functions) {
   const bool is_sparse = shape.nonzeros > 0;
@@ -55,29 +46,38 @@ Precision NewtonSteps::precision_for(const LossAt& loss, const arma::vec& penalt
 }
 
 NewtonSteps::Step NewtonSteps::solve(const LossAt& loss, const arma::vec& penalty, Positions active,
-                                     const arma::mat& gradient, double promise, double residual_share) {
+                                     const arma::mat& gradient, double promise, double residual_share,
+                                     Precision precision) {
   const std::size_t functions = gradient.n_cols;
   // Without a penalty H can be singular. Damping shortens the step, and does not move the minimum.
   damped_penalty_ = penalty + (1e-13 * typical_curvature(loss) + 1e-100);
-  precision_ = precision_for(loss, penalty);
+  precision_ = precision;
 
   const Plan how = plan(active.size(), functions);
   const bool exact = how.whole && Hessians::is_exact(active.size(), functions, how.terms);
   // The least that fresh factors are worth. After a short step the old ones still serve.
-  const double passes_saved = exact || factors_.empty() || promise > 1e-2 ? 4 : 0;
+  const double passes_saved = exact || !preconditioner_.is_factored() || promise > 1e-2 ? 4 : 0;
   if (how.price <= passes_since_factoring_ + passes_saved) {
     factor(loss, active, how);
     if (exact && precision_ == Precision::full)
-      return {.direction = -precondition(gradient), .accurate = true};
-  } else if (factors_.empty()) {
+      return {.direction = -preconditioner_.apply(gradient), .accurate = true};
+  } else if (!preconditioner_.is_factored()) {
     // Standardised entries have squares of about 1, which spares a large table a pass in double precision.
-    diagonal_ = precision_ == Precision::single
-                    ? arma::repmat(arma::sum(loss.hessian_diagonals()), rows_.width(), 1)
-                    : rows_.sum_squared_rows(loss.hessian_diagonals(), active);
-    diagonal_.each_col() += damped_penalty_;
+    arma::mat diagonal = precision_ == Precision::single
+                             ? arma::repmat(arma::sum(loss.hessian_diagonals()), rows_.width(), 1)
+                             : rows_.sum_squared_rows(loss.hessian_diagonals(), active);
+    diagonal.each_col() += damped_penalty_;
+    preconditioner_.use_diagonal(std::move(diagonal));
   }
-  const double max_passes = std::clamp(how.price, how.whole ? 10.0 : 100.0, 500.0);
-  return conjugate_gradients(loss, active, gradient, residual_share, max_passes);
+  // Blocks alone get a few passes to show that they serve.
+  const bool tries_blocks = how.groups > 0 && preconditioner_.is_factored() && !needs_groups_;
+  const double max_passes = tries_blocks ? 6 : std::clamp(how.price, how.whole ? 10.0 : 100.0, 500.0);
+  Step step = conjugate_gradients(loss, active, gradient, residual_share, max_passes);
+  if (tries_blocks && !step.accurate) {
+    needs_groups_ = true;
+    passes_since_factoring_ = HUGE_VAL;
+  }
+  return step;
 }
 
 // In floating-point operations, with reading a number from memory counted as 12.
@@ -95,48 +95,26 @@ NewtonSteps::Plan NewtonSteps::plan(std::size_t active, std::size_t functions) c
   const double pass = (rows + width) * (row + 8) * (4 * count + 12);
   const double side = width * count;
   const bool whole = functions == 1 || (side <= largest_whole_hessian && side * side * side / 3 <= 20 * pass);
-  // Enough to estimate a block, or as many as a pass would pay for.
-  const double terms = is_sparse ? rows : std::max({8 * width, 1.5 * rows / (width + 8), 1000.0});
+  // Enough to estimate a block, or as many as a pass would pay for. A few thousand are best taken whole.
+  const double terms =
+      is_sparse ? rows : std::max({8 * width, 1.5 * rows / (width + 8), functions == 1 ? 4000.0 : 1000.0});
   const double drawing = 50 * rows * count + count * std::min(rows, terms) * (row + 16) * (row + 16);
-  const double factoring = (whole ? side * side * side : count * width * width * width) / 2;
+  const double joint_side = std::min({std::cbrt(4 * pass), side / 2, double{largest_whole_hessian}});
+  const std::size_t groups =
+      whole || joint_side < 4 * width ? 0 : static_cast<std::size_t>(joint_side / width);
+  const double joining = needs_groups_ ? joint_side * joint_side * joint_side : 0;
+  const double factoring = (whole ? side * side * side : count * width * width * width + joining) / 2;
   // Beside a pass, the BLAS is quick on large blocks. On small ones it gains little from single precision.
   const double speed = width >= 256 ? 2.5 : precision_ == Precision::single ? 0.4 : 0.7;
-  return {whole, terms, (drawing + factoring) / (speed * pass)};
+  return {whole, terms, (drawing + factoring) / (speed * pass), groups};
 }
 
 void NewtonSteps::factor(const LossAt& loss, Positions active, const Plan& how) {
-  const std::size_t functions = loss.slopes.n_cols;
   if (!hessians_) hessians_.emplace(rows_);
-  factors_.assign(how.whole ? 1 : functions, std::nullopt);
+  const Preconditioner::Estimate estimate{*hessians_, loss, damped_penalty_, active, how.terms, precision_};
+  how.whole ? preconditioner_.factor_whole(estimate)
+            : preconditioner_.factor_blocks(estimate, needs_groups_ ? how.groups : 0);
   passes_since_factoring_ = 0;
-  if (!how.whole) {
-    return hessians_->blocks(loss, active, how.terms, precision_, [this](std::size_t f, arma::mat block) {
-      block.diag() += damped_penalty_;
-      factors_[f] = factor_with_damping(std::move(block));
-    });
-  }
-  arma::mat hessian = hessians_->whole(loss, active, how.terms, precision_);
-  hessian.diag() += arma::repmat(damped_penalty_, functions, 1);
-  // The softmax is flat along what all its functions share. No step goes that way, so any curvature will do.
-  for (std::size_t j = 0; j < rows_.width() && functions > 1; ++j) {
-    const arma::uvec same = arma::regspace<arma::uvec>(j, rows_.width(), hessian.n_rows - 1);
-    hessian(same, same) += arma::mat(hessian(same, same)).diag().min();
-  }
-  factors_[0] = factor_with_damping(std::move(hessian));
-}
-
-arma::mat NewtonSteps::precondition(const arma::mat& residual) const {
-  arma::mat result = residual;
-  if (factors_.empty()) {
-    result /= diagonal_;
-  } else {
-    result.reshape(result.n_elem / factors_.size(), factors_.size());
-    for (std::size_t f = 0; f < factors_.size(); ++f) result.col(f) = factors_[f]->solve(result.col(f));
-    result.reshape(arma::size(residual));
-  }
-  // The softmax ignores what all its functions share, and the penalty wants that to be 0.
-  if (result.n_cols > 1) result.each_col() -= arma::vec(arma::mean(result, 1));
-  return result;
 }
 
 NewtonSteps::Step NewtonSteps::conjugate_gradients(const LossAt& loss, Positions active,
@@ -144,15 +122,16 @@ NewtonSteps::Step NewtonSteps::conjugate_gradients(const LossAt& loss, Positions
                                                    double max_passes) {
   // Keeping each product's values spares the line search a pass, which short rows would not repay.
   const bool keeps_moves = active.size() == rows_.size() && rows_.cells() >= 32 * rows_.size();
-  arma::mat moves(keeps_moves ? rows_.size() : 0, gradient.n_cols, arma::fill::none);
+  arma::mat moves;
+  detail::set_large_size(moves, arma::size(keeps_moves ? rows_.size() : 0, gradient.n_cols));
   const auto curve = [&](Positions rows, double* values) {
     for (std::size_t f = 0; keeps_moves && f < moves.n_cols; ++f)
       std::copy_n(values + f * rows.size(), rows.size(), moves.colptr(f) + rows.front());
     loss.apply_hessian(rows, values);
   };
-  Step step{.direction = arma::mat(arma::size(gradient)), .moves = arma::mat(arma::size(moves))};
+  Step step{.direction = arma::mat(arma::size(gradient)), .moves = detail::large_zeros(arma::size(moves))};
   arma::mat residual = -gradient;
-  arma::mat search = precondition(residual);
+  arma::mat search = preconditioner_.apply(residual);
   double size = arma::dot(residual, search);
   const double goal = residual_share * residual_share * size;
   for (std::size_t pass = 0; static_cast<double>(pass) < max_passes && size > goal; ++pass) {
@@ -163,7 +142,7 @@ NewtonSteps::Step NewtonSteps::conjugate_gradients(const LossAt& loss, Positions
     step.direction += length * search;
     detail::add_scaled(step.moves.memptr(), moves.memptr(), length, moves.n_elem);
     residual -= length * curved;
-    const arma::mat preconditioned = precondition(residual);
+    const arma::mat preconditioned = preconditioner_.apply(residual);
     const double previous = std::exchange(size, arma::dot(residual, preconditioned));
     search = preconditioned + size / previous * search;
   }
