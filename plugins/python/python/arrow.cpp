@@ -1,5 +1,6 @@
 #include "arrow.hpp"
 
+#include "arrow_column.hpp"
 #include "interpreter.hpp"
 
 #include <cleave/memory.hpp>
@@ -10,72 +11,81 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 #include <vector>
 
 namespace cleave::python {
 namespace {
 
-// Columns are turned into rows a cache line at a time.
-constexpr std::size_t columns_at_once = 8;
+constexpr std::size_t cells_in_cache_line = 8;
 
-// What each of a text column's values stands for. In a typed file only an empty text is missing.
-std::vector<double> cells_of_texts(const Value& texts, RawColumn& column, Words& words) {
-  std::vector<double> cells;
-  for (const Value& item : texts.list()) {
-    const std::string_view text = trimmed(item.text());
-    cells.push_back(text.empty() ? missing_cell : words.cell(text));
-    column.has_words = column.has_words || !text.empty();
-  }
-  return cells;
-}
+// Pieces of adjacent columns, as they arrive.
+struct Pieces {
+  std::size_t row = 0;  // in the table, of the first cell
+  std::size_t column = 0;
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+  std::vector<double> cells{};
 
-void receive_column(Interpreter& python, RawTable& table, std::span<double> cells) {
-  const Value head = python.receive();
-  RawColumn& column = table.columns.emplace_back(RawColumn{head.at("name").text()});
-  python.receive_array(cells);
-  if (head.at("texts").is_null()) return;
-  column.declared = head.at("dates").flag() ? RawColumn::Declared::date : RawColumn::Declared::text;
-  const std::vector<double> meanings = cells_of_texts(head.at("texts"), column, table.words.front());
-  for (double& cell : cells)
-    cell = std::isnan(cell) ? missing_cell : meanings.at(static_cast<std::size_t>(cell));
-}
+  // An odd number of cache lines, so that the cells of a row do not compete for one set of the cache.
+  std::size_t stride() const { return ((rows / cells_in_cache_line + 1) | 1U) * cells_in_cache_line; }
+};
 
-// The last `count` of the table's columns so far, from `cells`, where they lie one after another.
-void place_columns(const double* cells, std::size_t count, const RawTable& table) {
-  constexpr std::size_t rows_at_once = 1U << 14U;
-  const std::size_t rows = table.rows();
-  const std::size_t first = table.columns.size() - count;
-  std::array<bool, columns_at_once> has_words{};
-  for (std::size_t j = 0; j < count; ++j) has_words.at(j) = table.columns[first + j].has_words;
-  parallel_for((rows + rows_at_once - 1) / rows_at_once, [&](std::size_t block) {
-    for (std::size_t i = block * rows_at_once; i < std::min(rows, (block + 1) * rows_at_once); ++i) {
-      double* row = table.buffer.row(i) + first;
-      for (std::size_t j = 0; j < count; ++j) {
-        const double cell = cells[j * rows + i];
-        // Some of a file's NaNs would pass for words.
-        row[j] = std::isnan(cell) && !has_words[j] ? missing_cell : cell;
+// A cache line of columns at a time, in tiles of rows that stay in the cache until they are full.
+void place_rows(const Pieces& pieces, std::size_t first, std::size_t last, const RawTable& table) {
+  constexpr std::size_t tile_rows = 256;
+  const std::size_t stride = pieces.stride();
+  for (; first < last; first += tile_rows) {
+    for (std::size_t column = 0; column < pieces.columns; column += cells_in_cache_line) {
+      const std::size_t count = std::min(cells_in_cache_line, pieces.columns - column);
+      const double* const cells = &pieces.cells[column * stride];
+      for (std::size_t i = first; i < std::min(last, first + tile_rows); ++i) {
+        double* const row = table.buffer.row(pieces.row + i) + pieces.column + column;
+        for (std::size_t j = 0; j < count; ++j) row[j] = cells[j * stride + i];
       }
     }
+  }
+}
+
+void place(const Pieces& pieces, const RawTable& table) {
+  constexpr std::size_t task_rows = 8192;
+  parallel_for((pieces.rows + task_rows - 1) / task_rows, [&](std::size_t task) {
+    place_rows(pieces, task * task_rows, std::min(pieces.rows, (task + 1) * task_rows), table);
   });
 }
 
-RawTable receive_table(Interpreter& python, const std::string& file) {
-  const Value head = python.receive();
-  const std::size_t rows = head.at("rows").count();
-  const std::size_t columns = head.at("columns").count();
-  check_shape({file}, rows, columns);
+RawTable empty_table(const Value& head, const std::string& file) {
   RawTable table{.file = file, .has_header = true, .notes = head.at("notes").texts()};
+  for (std::string& name : head.at("names").texts()) table.columns.push_back({std::move(name)});
   table.words.emplace_back();
-  table.buffer = CellBuffer({file}, rows, columns);
+  const std::size_t rows = head.at("rows").count();
+  table.buffer = CellBuffer({file}, rows, table.columns.size());
   table.cells = table.buffer.matrix(rows);
-  const CellBuffer staging({file}, rows, std::min(columns, columns_at_once));
-  for (std::size_t first = 0; first < columns; first += columns_at_once) {
-    const std::size_t count = std::min(columns_at_once, columns - first);
-    for (std::size_t j = 0; j < count; ++j) receive_column(python, table, {staging.row(0) + j * rows, rows});
-    place_columns(staging.row(0), count, table);
+  return table;
+}
+
+// Python unpacks the next block while the last pieces of one are placed.
+RawTable receive_table(Interpreter& python, const std::string& file) {
+  constexpr std::size_t columns_at_once = 64;
+  const Value head = python.receive();
+  RawTable table = empty_table(head, file);
+  std::vector<ArrowColumn> columns;
+  for (const Value& is_date : head.at("dates").list())
+    columns.emplace_back(table, columns.size(), is_date.flag());
+  Pieces pieces;
+  for (Value block = python.receive(); !block.is_null(); block = python.receive()) {
+    pieces.row = block.at("row").count();
+    pieces.rows = block.at("rows").count();
+    pieces.column = block.at("column").count();
+    const std::size_t end = pieces.column + block.at("columns").count();
+    for (; pieces.column < end; pieces.column += pieces.columns) {
+      pieces.columns = std::min(columns_at_once, end - pieces.column);
+      pieces.cells.resize(std::max(pieces.cells.size(), pieces.columns * pieces.stride()));
+      for (std::size_t j = 0; j < pieces.columns; ++j)
+        columns.at(pieces.column + j).receive(python, {&pieces.cells[j * pieces.stride()], pieces.rows});
+      place(pieces, table);
+    }
   }
+  for (ArrowColumn& column : columns) column.finish();
   return table;
 }
 

@@ -77,8 +77,11 @@ class Channel:
     def send(self, value: object, *arrays: Any) -> None:
         self.socket.sendall(encode(value))
         for array in arrays:
-            if len(array) > 0:
-                self.socket.sendall(array)
+            self.send_bytes(array)
+
+    def send_bytes(self, array: Any) -> None:
+        if len(array) > 0:
+            self.socket.sendall(array)
 
     def send_failure(self, message: str) -> None:
         self.socket.sendall(b"!" + encode(message)[1:])
