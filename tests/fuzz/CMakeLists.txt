@@ -29,7 +29,7 @@ target_compile_options(cleave_fuzzed PUBLIC
   -O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=undefined)
 target_link_options(cleave_fuzzed PUBLIC -fsanitize=fuzzer,address,undefined)
 target_link_libraries(cleave_fuzzed PUBLIC fmt::fmt TBB::tbb bz2 ${CMAKE_DL_LIBS})
-foreach(library DEFLATE EXIF EXPAT HDF5 MATIO OPENBLAS READSTAT STB UCHARDET UTF8PROC XXHASH Z ZIP)
+foreach(library DEFLATE EXIF EXPAT HDF5 JPEG MATIO OPENBLAS READSTAT STB UCHARDET UTF8PROC XXHASH Z ZIP)
   target_link_libraries(cleave_fuzzed PUBLIC ${${library}_LIBRARY})
 endforeach()
 

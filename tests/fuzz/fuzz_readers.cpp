@@ -105,10 +105,11 @@ void fuzz_text(const Input& input) {
 }
 
 void fuzz_picture(const Input& input) {
-  const PictureShape shape = picture_shape(input);
+  const Picture picture(input);
+  const PictureShape shape = picture.shape();
   if (shape.width * shape.height > 10'000) return;  // larger images are only slower
   const std::size_t channels = input.bytes.size() % 2 == 0 ? 1 : 3;
-  decode_picture(input, channels);
+  picture.decode(channels, input.bytes.size() % 3 == 0 ? PictureShape{3, 2, shape.deep} : shape);
 }
 
 // A checksum would stop any change to a zip archive. So the input is the XML of a sheet, of its styles and

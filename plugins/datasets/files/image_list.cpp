@@ -15,41 +15,45 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_image(const fs::path& file) {
-  const std::string ending = folded(file.extension().string());
-  if (std::set<std::string_view>{".gif", ".tif", ".tiff", ".webp", ".heic", ".dcm"}.contains(ending)) {
+  static const std::set<std::string_view> unread{".gif", ".tif", ".tiff", ".webp", ".heic", ".dcm"};
+  const std::string ending = folded(file.extension().native());
+  if (unread.contains(ending)) {
     throw InputError({file}, "images of this kind are not read",
                      "convert them to PNG, as with `mogrify -format png`, and remove the originals");
   }
-  return std::count(image_endings.begin(), image_endings.end(), ending) > 0;
+  return std::ranges::count(image_endings, ending) > 0;
+}
+
+std::vector<fs::directory_entry> sorted_entries(const fs::path& folder) {
+  std::vector<fs::directory_entry> entries(fs::directory_iterator(folder), {});
+  // Texts compare much sooner than paths.
+  std::ranges::sort(entries, {},
+                    [](const auto& entry) -> const std::string& { return entry.path().native(); });
+  return entries;
 }
 
 struct FoundFiles {
   std::set<fs::path> entered;
-  std::vector<fs::path> images;
+  std::vector<ImageFile> images;
   std::size_t others = 0;
 
-  // Follows links, since class folders are often made of them, but enters no folder twice.
-  void collect(const fs::path& folder) {
+  // Follows links, since class folders are often made of them, but enters no folder twice. `top` and `second`
+  // are the first two folders below the root on the way here, or empty.
+  void collect(const fs::path& folder, const std::string& top = "", const std::string& second = "") {
     if (!entered.insert(fs::canonical(folder)).second) return;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    for (const fs::directory_entry& entry : sorted_entries(folder)) {
       const std::string name = entry.path().filename();
       if (name.starts_with('.') || name == "__MACOSX") continue;
       if (entry.is_directory()) {
-        collect(entry.path());
+        collect(entry.path(), top.empty() ? name : top, top.empty() || !second.empty() ? second : name);
       } else if (is_image(entry.path())) {
-        images.push_back(entry.path());
+        images.push_back({entry.path(), top, second});
       } else {
         ++others;
       }
     }
   }
 };
-
-// The folder that holds a file at some depth below `root`, or "" if the file is not that deep.
-std::string folder_at(const fs::path& root, const fs::path& file, std::ptrdiff_t depth) {
-  const fs::path inner = file.lexically_relative(root).parent_path();
-  return depth < std::distance(inner.begin(), inner.end()) ? std::next(inner.begin(), depth)->string() : "";
-}
 
 enum class FolderUse { classes, training, validation, test };
 
@@ -78,8 +82,7 @@ std::map<std::string, FolderUse> find_split(const fs::path& root, const ImageLis
   for (const ImageFile& file : list.files) {
     if (file.label.empty()) continue;
     if (!uses.contains(file.label)) examples[uses[file.label] = use_of_folder(file.label)] = file.label;
-    if (uses[file.label] == FolderUse::training && !folder_at(root, file.path, 1).empty())
-      training_has_classes = true;
+    if (uses[file.label] == FolderUse::training && !file.subfolder.empty()) training_has_classes = true;
   }
   const bool has_others = examples.contains(FolderUse::classes);
   const bool has_pair = examples.contains(FolderUse::training) &&
@@ -97,17 +100,15 @@ std::map<std::string, FolderUse> find_split(const fs::path& root, const ImageLis
   return uses;
 }
 
-void apply_split(const fs::path& root, const std::map<std::string, FolderUse>& uses, ImageList& list) {
+void apply_split(const std::map<std::string, FolderUse>& uses, ImageList& list) {
   // Test images whose classes are kept secret leave the validation images as the test.
   FolderUse tested = FolderUse::validation;
   for (const ImageFile& file : list.files) {
-    if (!folder_at(root, file.path, 1).empty() && uses.at(file.label) == FolderUse::test)
-      tested = FolderUse::test;
+    if (!file.subfolder.empty() && uses.at(file.label) == FolderUse::test) tested = FolderUse::test;
   }
   for (ImageFile& file : list.files) {
-    const std::string label = folder_at(root, file.path, 1);
-    file.is_test = !label.empty() && uses.at(file.label) == tested;
-    file.label = label;
+    file.is_test = !file.subfolder.empty() && uses.at(file.label) == tested;
+    file.label = file.subfolder;
   }
   for (const auto& [folder, use] : uses) {
     list.notes.push_back(fmt::format("the folder {} holds {} images", shown(folder),
@@ -131,10 +132,8 @@ ImageList list_images(const fs::path& root) {
     throw InputError({root}, "the folder holds no PGM, PPM, PNG, JPEG or BMP files",
                      "name a folder that has a folder of images for each class, or a data file");
   }
-  std::sort(found.images.begin(), found.images.end());
-  ImageList list;
-  for (const fs::path& file : found.images) list.files.push_back({file, folder_at(root, file, 0)});
-  if (const auto uses = find_split(root, list); !uses.empty()) apply_split(root, uses, list);
+  ImageList list{std::move(found.images)};
+  if (const auto uses = find_split(root, list); !uses.empty()) apply_split(uses, list);
   if (found.others > 0)
     list.notes.push_back(fmt::format("files skipped because they are not images: {}", found.others));
   return list;

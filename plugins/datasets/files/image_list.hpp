@@ -13,8 +13,9 @@ inline const std::vector<std::string> image_endings{".pgm", ".ppm", ".pnm", ".pn
 
 struct ImageFile {
   std::filesystem::path path;
-  std::string label{};   // empty if it is in no class's folder
-  bool is_test = false;  // by a folder such as `test` beside `train`
+  std::string label{};      // empty if it is in no class's folder
+  std::string subfolder{};  // of the top folder that holds it, if any
+  bool is_test = false;     // by a folder such as `test` beside `train`
 };
 
 struct ImageList {

@@ -4,8 +4,11 @@
 #include "picture.hpp"
 
 #include <cleave/dataset.hpp>
+#include <cleave/unpack.hpp>
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -29,9 +32,22 @@ struct Frame {
   }
 };
 
+// Mapping a small file takes longer than decoding it, and holds up the other threads.
+Input read_image_file(const fs::path& file) {
+  constexpr std::uintmax_t most_copied = 1U << 16U;
+  std::error_code irregular;
+  const std::uintmax_t size = fs::file_size(file, irregular);
+  if (irregular || size > most_copied) return read_input(file);
+  const auto bytes = std::make_shared<std::string>(size, '\0');
+  const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
+  const bool is_read = read(descriptor, bytes->data(), size) == static_cast<ssize_t>(size);
+  close(descriptor);
+  return is_read ? unpacked({file, bytes, *bytes}) : read_input(file);
+}
+
 Samples read_framed(const fs::path& file, const Frame& frame, const std::string& model) {
-  const Input input = read_input(file);
-  const PictureShape shape = picture_shape(input);
+  const Picture picture(read_image_file(file));
+  const PictureShape shape = picture.shape();
   if (shape.deep != frame.shape.deep) {
     throw InputError({file},
                      fmt::format("the image has {} bits a sample, unlike {}", shape.deep ? 16 : 8, model),
@@ -43,8 +59,7 @@ Samples read_framed(const fs::path& file, const Frame& frame, const std::string&
                                  model, frame.shape.width, frame.shape.height),
                      "set `width` and `height` in the config to scale all the images, or remove this one");
   }
-  Samples samples = decode_picture(input, frame.channels);
-  return shape == frame.shape ? samples : resized(samples, shape, frame.shape, frame.channels);
+  return picture.decode(frame.channels, frame.shape);
 }
 
 // `model` names where the frame came from.
@@ -129,7 +144,7 @@ class ImageDataset : public FileDataset {
 
  private:
   RawTable read_unframed(const fs::path& path, const ImageList& list) const {
-    const PictureShape first = picture_shape(read_input(list.files.front().path));
+    const PictureShape first = Picture(read_input(list.files.front().path)).shape();
     Frame frame = frame_;
     frame.shape = frame.resize ? PictureShape{frame.shape.width, frame.shape.height, first.deep} : first;
     return read_images(path, list, frame, list.files.front().path);

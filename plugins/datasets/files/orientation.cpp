@@ -1,5 +1,8 @@
 #include "orientation.hpp"
 
+#include "jpeg.hpp"
+#include "png.hpp"
+
 #include <libexif/exif-data.h>
 
 #include <algorithm>
@@ -12,14 +15,8 @@ namespace {
 
 // The EXIF data among a PNG file's chunks, under the heading that it has in a JPEG file.
 std::string png_exif(std::string_view file) {
-  constexpr std::size_t signature_bytes = 8;
-  constexpr std::size_t frame_bytes = 12;  // a chunk's length, name and checksum
-  for (std::size_t at = signature_bytes; at + frame_bytes <= file.size();) {
-    std::size_t length = 0;
-    for (const char byte : file.substr(at, 4)) length = length << 8U | static_cast<unsigned char>(byte);
-    if (file.substr(at + 4, 4) == "eXIf")
-      return std::string("Exif\0\0", 6).append(file.substr(at + 8, length));
-    at += frame_bytes + length;
+  for (const PngChunk& chunk : png_chunks(file)) {
+    if (chunk.name == "eXIf") return std::string("Exif\0\0", 6).append(chunk.data);
   }
   return {};
 }
@@ -39,31 +36,31 @@ int orientation_tag(std::string_view bytes) {
 }  // namespace
 
 Orientation::Orientation(std::string_view file) {
-  const std::string chunk = file.starts_with("\x89PNG") ? png_exif(file) : "";
-  const std::string_view holder = file.starts_with("\xff\xd8") ? file : chunk;
+  const std::string chunk = is_png(file) ? png_exif(file) : "";
+  const std::string_view holder = is_jpeg(file) ? file : chunk;
   const int tag = holder.empty() ? 1 : orientation_tag(holder);
   transposed_ = tag >= 5 && tag <= 8;
   reverses_x_ = tag == 2 || tag == 3 || tag == 7 || tag == 8;
   reverses_y_ = tag == 3 || tag == 4 || tag == 6 || tag == 7;
 }
 
-PictureShape Orientation::upright(PictureShape stored) const {
-  if (transposed_) std::swap(stored.width, stored.height);
-  return stored;
+PictureShape Orientation::turned(PictureShape shape) const {
+  if (transposed_) std::swap(shape.width, shape.height);
+  return shape;
 }
 
 Samples Orientation::upright(Samples samples, PictureShape stored, std::size_t channels) const {
   if (!transposed_ && !reverses_x_ && !reverses_y_) return samples;
-  Samples turned(samples.size());
+  Samples result(samples.size());
   for (std::size_t y = 0; y < stored.height; ++y) {
     for (std::size_t x = 0; x < stored.width; ++x) {
       const std::size_t across = reverses_x_ ? stored.width - 1 - x : x;
       const std::size_t down = reverses_y_ ? stored.height - 1 - y : y;
       const std::size_t pixel = transposed_ ? across * stored.height + down : down * stored.width + across;
-      std::copy_n(&samples[(y * stored.width + x) * channels], channels, &turned[pixel * channels]);
+      std::copy_n(&samples[(y * stored.width + x) * channels], channels, &result[pixel * channels]);
     }
   }
-  return turned;
+  return result;
 }
 
 }  // namespace cleave::files

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "picture.hpp"
+#include "samples.hpp"
 
 #include <string_view>
 
@@ -11,7 +11,7 @@ class Orientation {
  public:
   explicit Orientation(std::string_view file);
 
-  PictureShape upright(PictureShape stored) const;
+  PictureShape turned(PictureShape shape) const;  // from stored to upright, or back
   Samples upright(Samples samples, PictureShape stored, std::size_t channels) const;
 
  private:

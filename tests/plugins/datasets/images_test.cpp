@@ -1,5 +1,9 @@
 #include "reading.hpp"
 
+#include <cleave/random.hpp>
+
+#include <stb/stb_image.h>
+#include <stb/stb_image_resize.h>
 #include <stb/stb_image_write.h>
 
 #include <cmath>
@@ -22,6 +26,36 @@ std::string png(int width, int channels, const Pixels& pixels) {
   return file;
 }
 
+// Waves of colour, with some noise.
+Pixels scenery(int width, int height) {
+  Random random(1);
+  Pixels pixels;
+  for (int y = 0; y < height; ++y) {
+    for (int x = 0; x < width; ++x) {
+      for (const double turn : {0.0, 1.0, 2.0}) {
+        pixels.push_back(static_cast<std::uint8_t>(
+            110 + 100 * std::sin(x / 31.0 + turn) * std::cos(y / 23.0) + 30 * random.uniform()));
+      }
+    }
+  }
+  return pixels;
+}
+
+// As stb decodes and scales it.
+Pixels stb_pixels(const std::string& file, int channels, int width, int height) {
+  int stored_width = 0;
+  int stored_height = 0;
+  stbi_uc* const stored =
+      stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(file.data()), static_cast<int>(file.size()),
+                            &stored_width, &stored_height, nullptr, channels);
+  Pixels pixels(static_cast<std::size_t>(width) * height * channels);
+  stbir_resize_uint8_generic(stored, stored_width, stored_height, 0, pixels.data(), width, height, 0,
+                             channels, STBIR_ALPHA_CHANNEL_NONE, 0, STBIR_EDGE_CLAMP, STBIR_FILTER_TRIANGLE,
+                             STBIR_COLORSPACE_LINEAR, nullptr);
+  stbi_image_free(stored);
+  return pixels;
+}
+
 // Big-endian TIFF data with the one tag.
 std::string exif(int orientation) {
   return "MM\0*\0\0\0\x08\0\1\x01\x12\0\3\0\0\0\1\0"s + static_cast<char>(orientation) + std::string(6, 0);
@@ -35,11 +69,11 @@ Texts folds_of(const Table& table) {
 
 struct Pictures : Reading {
   // The image's features, from a folder that holds it in two classes.
-  Numbers pixels_of(const std::string& name, const std::string& file) const {
+  Numbers pixels_of(const std::string& name, const std::string& file, const Texts& settings = {}) const {
     std::filesystem::remove_all(*this / "p");
     write("p/a/" + name, file);
     write("p/b/" + name, file);
-    Numbers cells = cells_of(load_table(*open("p")));
+    Numbers cells = cells_of(load_table(*open("p", settings)));
     cells.resize(cells.size() / 2);
     return cells;
   }
@@ -100,6 +134,50 @@ TEST_CASE_METHOD(Pictures, "An image is turned as its EXIF tag says") {
   CHECK(steps == upright);
 }
 
+TEST_CASE_METHOD(Pictures, "A PNG file gives its pixels under every filter") {
+  const int filter = GENERATE(0, 1, 2, 3, 4);
+  const int stored = GENERATE(1, 2, 3, 4);
+  Random random(1);
+  Pixels pixels(std::size_t{9} * 7 * stored);
+  for (std::size_t i = 0; i < pixels.size(); ++i) {
+    const bool is_opacity = stored % 2 == 0 && (i + 1) % stored == 0;
+    pixels[i] = static_cast<std::uint8_t>(is_opacity ? 255 : 17 * random.below(16));  // with many ties
+  }
+  stbi_write_force_png_filter = filter;
+  const std::string file = png(9, stored, pixels);
+  stbi_write_force_png_filter = -1;
+  for (const int channels : {1, 3}) {
+    CAPTURE(filter, stored, channels);
+    const Pixels expected = stb_pixels(file, channels, 9, 7);
+    CHECK(pixels_of("1.png", file, {channels == 3 ? "color=true" : "color=false"}) ==
+          Numbers(expected.begin(), expected.end()));
+  }
+}
+
+TEST_CASE_METHOD(Pictures, "Images are decoded and scaled as by another library") {
+  constexpr int width = 203;
+  constexpr int height = 170;
+  const Pixels pixels = scenery(width, height);
+  std::string jpeg;
+  stbi_write_jpg_to_func(append_bytes, &jpeg, width, height, 3, pixels.data(), 95);
+  const auto [to_width, to_height] =
+      GENERATE(table<int, int>({{203, 170}, {210, 100}, {50, 41}, {20, 20}, {12, 9}, {6, 5}, {1, 1}}));
+  const int channels = GENERATE(1, 3);
+  for (const std::string& file : {png(width, 3, pixels), jpeg}) {
+    CAPTURE(to_width, channels, file == jpeg);
+    const Numbers found =
+        pixels_of("1.png", file,
+                  {"width=" + std::to_string(to_width), "height=" + std::to_string(to_height),
+                   channels == 3 ? "color=true" : "color=false"});
+    const Pixels expected = stb_pixels(file, channels, to_width, to_height);
+    REQUIRE(found.size() == expected.size());
+    double greatest_gap = 0;
+    for (std::size_t i = 0; i < found.size(); ++i)
+      greatest_gap = std::max(greatest_gap, std::abs(found[i] - expected[i]));
+    CHECK(greatest_gap <= (file == jpeg ? 3 : 1));
+  }
+}
+
 TEST_CASE_METHOD(Pictures, "An image that is cut short is refused") {
   constexpr int side = 16;
   Pixels pixels(std::size_t{side} * side * 3);
@@ -112,6 +190,10 @@ TEST_CASE_METHOD(Pictures, "An image that is cut short is refused") {
     CHECK(pixels_of("1.bmp", file).size() == pixels.size() / 3);
     CHECK_THROWS_WITH(pixels_of("1.bmp", file.substr(0, file.size() - 20)), Contains("cut short"));
   }
+  const std::string end_mark = "\xff\xd9";
+  CHECK_THROWS_WITH(pixels_of("1.jpg", jpeg.substr(0, jpeg.size() - 60) + end_mark), Contains("cut short"));
+  CHECK(pixels_of("1.jpg", jpeg.substr(0, jpeg.size() - 2) + "stray bytes" + end_mark) ==
+        pixels_of("1.jpg", jpeg));
 }
 
 TEST_CASE_METHOD(Pictures, "Folders called train and test are the split") {
