@@ -6,8 +6,10 @@
 #include <cleave/random.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
+#include <span>
 
 namespace cleave {
 namespace {
@@ -53,23 +55,45 @@ class InlineDataset : public Dataset {
 // unit disc and s = u^2 + v^2, u and v times sqrt(-2 log(s) / s) are independent standard normals.
 class NormalPairs {
  public:
-  double next(Random& random) {
-    has_spare_ = !has_spare_;
-    if (!has_spare_) return spare_;
-    for (;;) {
-      const double u = 2 * random.uniform() - 1;
-      const double v = 2 * random.uniform() - 1;
-      const double s = u * u + v * v;
-      if (s >= 1 || s == 0) continue;
-      const double scale = std::sqrt(-2 * std::log(s) / s);
-      spare_ = v * scale;
-      return u * scale;
+  void fill(Random& random, double spread, std::span<double> draws) {
+    while (!draws.empty()) {
+      if (next_ == count_) random = draw_pairs(random, draws.size());
+      const std::size_t taken = std::min(draws.size(), count_ - next_);
+      for (std::size_t i = 0; i < taken; ++i) draws[i] = spread * ready_[next_ + i];
+      next_ += taken;
+      draws = draws.subspan(taken);
     }
   }
 
  private:
-  double spare_ = 0;
-  bool has_spare_ = false;
+  static constexpr std::size_t most_pairs = 256;
+
+  // Gives back `random` after only what `wanted` draws need. Each step has a loop without a branch to itself,
+  // so that the processor works on several pairs at once.
+  Random draw_pairs(Random random, std::size_t wanted) {
+    const std::size_t pairs = std::min(most_pairs, (wanted + 1) / 2);
+    for (std::size_t i = 0; i < pairs;) {
+      const double u = ready_[2 * i] = 2 * random.uniform() - 1;
+      const double v = ready_[2 * i + 1] = 2 * random.uniform() - 1;
+      const double s = squares_[i] = u * u + v * v;
+      i += static_cast<std::size_t>(s < 1) & static_cast<std::size_t>(s > 0);
+    }
+    for (std::size_t i = 0; i < pairs; ++i) logs_[i] = std::log(squares_[i]);
+    for (std::size_t i = 0; i < pairs; ++i) {
+      const double scale = std::sqrt(-2 * logs_[i] / squares_[i]);
+      ready_[2 * i] *= scale;
+      ready_[2 * i + 1] *= scale;
+    }
+    next_ = 0;
+    count_ = 2 * pairs;
+    return random;
+  }
+
+  std::array<double, 2 * most_pairs> ready_{};
+  std::array<double, most_pairs> squares_{};
+  std::array<double, most_pairs> logs_{};
+  std::size_t next_ = 0;
+  std::size_t count_ = 0;
 };
 
 // Row i is of class i mod K. Features past those that a shape uses are noise.
@@ -124,10 +148,13 @@ class SyntheticDataset : public Dataset {
       for (std::size_t i = b * block; i < std::min(rows, (b + 1) * block); ++i) {
         labels[i] = static_cast<double>(i % classes_ + 1);
         // The first rows, and so all of a small table, follow Random::normal.
-        const bool early = i * features_ < many_cells;
-        std::generate_n(cells.row(i), features_,
-                        [&] { return spread * (early ? random.normal() : pairs.next(random)); });
-        add_shape(i, random, cells.row(i));
+        const std::span row(cells.row(i), features_);
+        if (i * features_ < many_cells) {
+          std::ranges::generate(row, [&] { return spread * random.normal(); });
+        } else {
+          pairs.fill(random, spread, row);
+        }
+        add_shape(i, random, row.data());
       }
     });
     RawTable table = number_table("synthetic", cells.matrix(rows));
