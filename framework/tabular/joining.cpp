@@ -1,5 +1,6 @@
 #include "tabular/joining.hpp"
 
+#include "tabular/column_names.hpp"
 #include "tabular/row_hashes.hpp"
 
 #include <fmt/core.h>
@@ -21,7 +22,7 @@ std::size_t key_column(const RawTable& table, const std::optional<std::string>& 
   for (std::size_t j = 0; j < names.size(); ++j) {
     if (folded(names[j]) == folded(*key)) return j;
   }
-  const bool unnamed = names.front().empty() || names.front().starts_with("Unnamed: 0");
+  const bool unnamed = names.front().empty() || is_pandas_index_name(names.front());
   if (unnamed || (text_will_do && table.columns.front().has_words)) return 0;
   throw InputError(
       {table.file},
@@ -51,8 +52,8 @@ class KeyIndex {
  private:
   static std::string loose_key(const std::string& key) {
     const std::optional<double> number = parse_number(key);
-    return number && *number == std::floor(*number) && std::abs(*number) < 0x1p53 ? number_text(*number)
-                                                                                  : folded(key);
+    return number && *number == std::floor(*number) && !may_lose_digits(*number) ? number_text(*number)
+                                                                                 : folded(key);
   }
 
   std::unordered_map<std::string, std::vector<RowId>> exact_;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <numeric>
 
 namespace cleave::tabular {
@@ -59,12 +60,17 @@ void for_each_listed_row(const Matrix& values, std::span<const RowId> rows,
       finish(place);
     });
   }
-  for (std::size_t place = 0; place < rows.size(); finish(place++)) {
+  for (std::size_t place = 0; place < rows.size(); ++place) {
     const SparseRows::Row row = (*values.sparse())[rows[place]];
+    if (std::ranges::all_of(row.values, [](double value) { return std::abs(value) > 0; })) {
+      visit(place, row);  // it has no 0 and no gap
+      continue;
+    }
     for (std::size_t at = 0; at < row.size(); ++at) {
       if (row.values[at] != 0) cells.add(row.columns[at], row.values[at]);
     }
     unify_bits(cells.values.data(), cells.values.size());
+    finish(place);
   }
 }
 

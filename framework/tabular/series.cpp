@@ -54,6 +54,7 @@ Matrix often_listed(const Table& table, const SparseRows& cells, std::span<const
   for (std::uint32_t j = 0; j < counts.size(); ++j) {
     if (counts[j] >= most_coarse_values) often.push_back(j);
   }
+  if (often.empty()) return {};
   return Matrix(cells.select(evenly_spaced(often, 4 * most_series_columns)));
 }
 

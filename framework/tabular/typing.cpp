@@ -1,6 +1,7 @@
 #include "tabular/typing.hpp"
 
 #include "tabular/calendar.hpp"
+#include "tabular/column_names.hpp"
 #include "tabular/giveaways.hpp"
 #include "tabular/screening.hpp"
 #include "tabular/suspects.hpp"
@@ -100,8 +101,7 @@ class Typist {
       // Read as text, so that the rule on subjects sees it.
       if (source.key == j) return {Role::text};
       if (raw.name.empty() && sheet_.is_empty(j)) return left_out("no name and no values");
-      // pandas gives this name to an index that it reads back.
-      const bool unnamed = (raw.name.empty() && j == 0) || raw.name.starts_with("Unnamed: 0");
+      const bool unnamed = (raw.name.empty() && j == 0) || is_pandas_index_name(raw.name);
       // In a format that needs a name for every column, such as Stata's, it is "index".
       const bool indexed = j == 0 && raw.name == "index" && sheet_.raw().lines.empty() &&
                            are_distinct_integers(sheet_.cells(j));

@@ -1,5 +1,7 @@
 #include <cleave/unpack.hpp>
 
+#include "basics/pages.hpp"
+
 #include <cleave/errors.hpp>
 #include <cleave/memory.hpp>
 
@@ -20,6 +22,7 @@ class Unpacking {
   Unpacking(const Input& packed, const char* format, std::size_t expected_size)
       : file_(packed.file), format_(format), limit_(unpack_limit(packed.bytes.size())) {
     reserve(std::max(expected_size, 4 * packed.bytes.size()));
+    detail::advise_pages(bytes_.get(), std::min(expected_size, capacity_), MADV_HUGEPAGE);
   }
 
   char* end() const { return bytes_.get() + size_; }
