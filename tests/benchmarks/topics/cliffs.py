@@ -75,6 +75,21 @@ def square_words(folder: Path, side: int) -> Config:
     return study("square.svm", "fisher")
 
 
+def square_pixels(folder: Path, side: int) -> Config:
+    """Each fold trains on `side` rows."""
+    rows = side * 5 // 4
+    np.save(
+        folder / "square-pixels.npy",
+        np.random.default_rng(0).integers(256, size=(rows, side), dtype=np.uint8),
+    )
+    np.save(folder / "square-pixels-labels.npy", np.arange(rows) % 2)
+    return study({"path": "square-pixels.npy", "labels": "square-pixels-labels.npy"}, "fisher")
+
+
+def square_draws(_: Path, side: int) -> Config:
+    return study(synthetic(side * 5 // 4, side), "fisher")
+
+
 def budgeted_svm(_: Path, features: int) -> Config:
     return study(synthetic(2000, features), "linear_svm", memory="1.4G")
 
@@ -97,7 +112,9 @@ CLIFFS = {
     "logistic, classes": Cliff(many_classes, 20, 200),
     "fisher, text values": Cliff(text_values, 300, 3000),
     "100 folds, repeats": Cliff(many_repeats, 100, 100_000, is_refused=True),
-    "scatter limit, side": Cliff(square_words, 500, 16_400, is_refused=True),
+    "scatter limit, sparse": Cliff(square_words, 500, 16_400, is_refused=True),
+    "scatter limit, .npy": Cliff(square_pixels, 500, 16_400, is_refused=True),
+    "scatter limit, drawn": Cliff(square_draws, 500, 16_400, is_refused=True),
     "svm in 1.4G, features": Cliff(budgeted_svm, 3506, 35_060),
 }
 

@@ -1,30 +1,29 @@
-"""Reading each format but CSV and Parquet, against pandas, SciPy, scikit-learn and haven."""
+"""Reading each format but plain CSV, against pandas, polars, NumPy, SciPy, scikit-learn and haven."""
 
 from __future__ import annotations
 
+import gzip
+import shutil
 import subprocess
-import sys
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import scipy.io
 import scipy.sparse
 from numpy.typing import NDArray
 from sklearn.datasets import dump_svmlight_file
 
-from harness import CLEAVE_RUNS, Bench
-from timing import Timing, fastest_peer, measure, repeated
+from harness import Bench
+from reading import compare_reading, python_peer
+from tables import FASHION, large_csv
 
 NPZ_LABELS = "survey-labels.npy"
-PEER = """
-import json, sys, time, pandas, pyarrow.feather, scipy.io, scipy.sparse, sklearn.datasets
-began = time.perf_counter()
-rows = {}.shape[0]
-print(json.dumps(dict(seconds=time.perf_counter() - began, answer=dict(rows=rows))))
-"""
+IMPORTS = "import gzip, numpy, pandas, polars, pyarrow.feather, scipy.io, scipy.sparse, sklearn.datasets"
 # pandas reads SPSS files through pyreadstat, a wrapper of ReadStat. So is haven, which Debian has.
 HAVEN = """
 library(haven)
@@ -67,6 +66,18 @@ def write_feather(path: Path) -> None:
     survey(1_000_000).to_feather(path)
 
 
+def write_parquet(path: Path) -> None:
+    pl.read_csv(large_csv(path.parent)).write_parquet(path)
+
+
+def write_gzip(path: Path) -> None:
+    path.write_bytes(gzip.compress(survey(200_000).to_csv(index=False).encode(), compresslevel=6))
+
+
+def write_idx(path: Path) -> None:
+    shutil.copy(FASHION / "train-images-idx3-ubyte.gz", path)
+
+
 def write_arff(path: Path) -> None:
     frame = survey(50_000)
     numbers = "".join(f"@attribute {name} numeric\n" for name in frame.columns[:-1])
@@ -91,39 +102,65 @@ def write_npz(path: Path) -> None:
     scipy.sparse.save_npz(path, rows)
 
 
-def python_peer(reading: str) -> list[str]:
-    return [sys.executable, "-c", PEER.format(reading)]
+@dataclass(frozen=True)
+class Format:
+    file: str
+    write: Callable[[Path], None]
+    peer: list[str]
+    settings: tuple[str, ...] = ()
+    target: float = 2
 
 
-FORMATS: dict[str, tuple[Callable[[Path], None], list[str]]] = {
-    "xlsx": (write_xlsx, python_peer("pandas.read_excel(sys.argv[1])")),
-    "dta": (write_dta, python_peer("pandas.read_stata(sys.argv[1])")),
-    "sav": (write_sav, ["Rscript", "-e", "; ".join(HAVEN.strip().splitlines())]),
-    "mat": (write_mat, python_peer("pandas.DataFrame(scipy.io.loadmat(sys.argv[1])['X'])")),
-    "feather": (write_feather, python_peer("pandas.read_feather(sys.argv[1])")),
-    "arff": (write_arff, python_peer("scipy.io.arff.loadarff(sys.argv[1])[0]")),
-    "libsvm": (write_libsvm, python_peer("sklearn.datasets.load_svmlight_file(sys.argv[1])[0]")),
-    "npz": (write_npz, python_peer("scipy.sparse.load_npz(sys.argv[1])")),
+def in_python(reading: str) -> list[str]:
+    return python_peer(IMPORTS, reading.replace("FILE", "sys.argv[1]"))
+
+
+THROUGH_PYTHON = 0.8
+FORMATS = {
+    "xlsx": Format("survey.xlsx", write_xlsx, in_python("pandas.read_excel(FILE)")),
+    "dta": Format("survey.dta", write_dta, in_python("pandas.read_stata(FILE)")),
+    "sav": Format("survey.sav", write_sav, ["Rscript", "-e", "; ".join(HAVEN.strip().splitlines())]),
+    "mat": Format("survey.mat", write_mat, in_python("pandas.DataFrame(scipy.io.loadmat(FILE)['X'])")),
+    "feather": Format(
+        "survey.feather", write_feather, in_python("pandas.read_feather(FILE)"), target=THROUGH_PYTHON
+    ),
+    "parquet": Format(
+        "million.parquet",
+        write_parquet,
+        python_peer("import pandas", "pandas.read_parquet(sys.argv[1])"),
+        target=THROUGH_PYTHON,
+    ),
+    "arff": Format("survey.arff", write_arff, in_python("scipy.io.arff.loadarff(FILE)[0]")),
+    "libsvm": Format(
+        "survey.libsvm", write_libsvm, in_python("sklearn.datasets.load_svmlight_file(FILE)[0]")
+    ),
+    "npz": Format(
+        "survey.npz",
+        write_npz,
+        in_python("scipy.sparse.load_npz(FILE)"),
+        (f"labels={{folder}}/{NPZ_LABELS}",),
+    ),
+    "csv-gzip": Format("survey.csv.gz", write_gzip, in_python("polars.read_csv(FILE)")),
+    "idx-gzip": Format(
+        "fashion-idx3-ubyte.gz",
+        write_idx,
+        in_python(
+            "numpy.frombuffer(gzip.decompress(open(FILE, 'rb').read()), 'u1', offset=16).reshape(-1, 784)"
+        ),
+        (f"labels={FASHION}/train-labels-idx1-ubyte.gz",),
+    ),
 }
 
 
-def reading(ending: str, bench: Bench) -> None:
-    write, peer = FORMATS[ending]
-    path = bench.folder / f"survey.{ending}"
+def reading(name: str, bench: Bench) -> None:
+    kind = FORMATS[name]
+    path = bench.folder / kind.file
     if not path.exists():
         partial_file = path.with_stem("partial")
-        write(partial_file)
+        kind.write(partial_file)
         partial_file.rename(path)
-    settings = ["--set", f"labels={bench.folder / NPZ_LABELS}"] if ending == "npz" else []
-
-    def inspect() -> Timing:
-        seconds, megabytes, printed = measure([bench.cleave, "inspect", path, *settings])
-        rows = printed.split(f" as {ending}: ")[1].split()[0]
-        return Timing(seconds, megabytes, {"rows": int(rows)})
-
-    target = 0.8 if ending == "feather" else 1  # which is read through Python
-    theirs = fastest_peer([[*peer, path]], bench.peer_runs)
-    bench.report(ending, repeated(inspect, CLEAVE_RUNS), theirs, target, {"rows": 0})
+    settings = [setting.format(folder=bench.folder) for setting in kind.settings]
+    compare_reading(bench, name, path, [kind.peer], settings, kind.target)
 
 
-JOBS = {ending: partial(reading, ending) for ending in FORMATS}
+JOBS = {name: partial(reading, name) for name in FORMATS}

@@ -1,4 +1,4 @@
-"""What goes through Python: a forest beside cross_val_score, and Parquet beside pandas."""
+"""A Python method: a forest beside cross_val_score."""
 
 from __future__ import annotations
 
@@ -6,35 +6,14 @@ import os
 import sys
 from dataclasses import replace
 
-import polars as pl
 from sklearn.ensemble import RandomForestClassifier
 
-from harness import CLEAVE_RUNS, PEER, Bench, hand_over_folds, write_config
-from tables import large_csv
-from timing import fastest_peer, repeated, time_inspect, time_run
+from harness import PEER, Bench, hand_over_folds, write_config
+from timing import fastest_peer, repeated, time_run
 from workloads import Method, Workload
 
 # Both sides then use the same scikit-learn and pyarrow.
 os.environ["CLEAVE_PYTHON"] = sys.executable
-
-# Starting Python and loading pandas are not counted, though cleave's time includes its own start of Python.
-TIME_PANDAS = """
-import json, sys, time
-import pandas
-began = time.perf_counter()
-rows = len(pandas.read_parquet(sys.argv[1]))
-print(json.dumps({"seconds": time.perf_counter() - began, "answer": {"rows": rows}}))
-"""
-
-
-def reading_parquet(bench: Bench) -> None:
-    path = bench.folder / "million.parquet"
-    if not path.exists():
-        pl.read_csv(large_csv(bench.folder)).write_parquet(path)
-    ours = repeated(lambda: time_inspect(bench.cleave, path), CLEAVE_RUNS)
-    peer = fastest_peer([[sys.executable, "-c", TIME_PANDAS, path]], CLEAVE_RUNS)
-    bench.report("parquet", ours, peer, 0.8, {"rows": 0})
-
 
 FOREST = Method(
     {"python": {"class": "sklearn.ensemble.RandomForestClassifier", "parameters": {"random_state": 0}}},
@@ -67,4 +46,4 @@ def time_forest(bench: Bench) -> None:
     bench.report("forest", ours, peer, workload.target, {"forest": 1e-3}, f" ({start:.3f} s more to start)")
 
 
-JOBS = {"forest": time_forest, "parquet": reading_parquet}
+JOBS = {"forest": time_forest}
