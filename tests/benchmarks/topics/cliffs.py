@@ -103,12 +103,16 @@ class Cliff:
     is_refused: bool = False  # in the hard case
 
 
+TUNED_FISHER = {"fisher": {"shrinkage": {"tune": [0.1, 0.3, 0.5, 0.9]}}}
+TUNED_NEIGHBORS = {"nearest_neighbor": {"k": {"tune": [1, 3, 5, 9]}}}
 CLIFFS = {
     "compare, methods": Cliff(many_methods, 1000, 10_000, ["compare"]),
     "report, methods": Cliff(many_methods, 1000, 10_000, ["report", "-o", "{folder}/cliff.html"]),
     "all pairs, methods": Cliff(many_methods, 1000, 10_000, ["compare", "--format", "csv"], is_refused=True),
     "wide ridge, one cell": Cliff(far_cell, 1, 10_000_000),
     "one out, auto, rows": Cliff(partial(left_out, {"fisher": {"shrinkage": "auto"}}), 2000, 20_000),
+    "one out, tuned, rows": Cliff(partial(left_out, TUNED_FISHER), 200, 2000),
+    "one out, tuned k, rows": Cliff(partial(left_out, TUNED_NEIGHBORS), 100, 1000),
     "logistic, classes": Cliff(many_classes, 20, 200),
     "fisher, text values": Cliff(text_values, 300, 3000),
     "100 folds, repeats": Cliff(many_repeats, 100, 100_000, is_refused=True),
