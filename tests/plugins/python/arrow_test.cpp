@@ -52,7 +52,7 @@ write("tall", {
     **{kind: numbers(kind, len(rows), 0 if kind[0] == "u" else -99) for kind in ("int8", "uint16", "int64", "float")},
     "town": [None if n % 11 == 0 else f"t{draw.randrange(3 + n // 22000)}" for n in rows],
     "who": [2**60 + n % 2 if n > 70050 else n % 5 for n in rows], "class": [draw.choice("ab") for _ in rows]})
-write("wide", {**{f"x{j}": numbers("double", 30) for j in range(150)}, "class": ["a", "b"] * 15})
+write("wide", {**{f"x{j}": numbers("double", 30) for j in range(600)}, "class": ["a", "b"] * 15})
 )py";
 
 bool has_pyarrow(const Bench& bench) {

@@ -88,7 +88,7 @@ def read_parquet(file: Any, request: Request) -> Table:
         if len(set(names)) < len(names):
             yield from blocks_of(reader.iter_batches(MOST_BLOCK_ROWS), numbers, rows)
             return
-        step = BLOCK_CELLS // min(max(rows, 1), MOST_BLOCK_ROWS)
+        step = BLOCK_CELLS // min(max(rows, LEAST_BLOCK_ROWS), MOST_BLOCK_ROWS)
         for first in range(0, len(numbers), step):
             wanted = [names[number] for number in numbers[first : first + step]]
             yield from blocks_of(reader.iter_batches(MOST_BLOCK_ROWS, columns=wanted), wanted, rows, first)
