@@ -63,7 +63,7 @@ def gaussians(rows: int, features: int, classes: int, spread: float) -> Labelled
 
 
 def with_gaps() -> Labelled:
-    rows, labels = MAKERS["medium"]()
+    rows, labels = MAKERS["shuttle"]()
     rows[np.random.default_rng(1).random(rows.shape) < 0.01] = np.nan
     return rows, labels
 
@@ -77,7 +77,7 @@ MAKERS: dict[str, Callable[[], Labelled]] = {
     "shuttle": partial(mlbench, "Shuttle"),
     "million": partial(gaussians, 1_000_000, 50, 5, 0.3),
     "wide": partial(gaussians, 200, 20_000, 4, 0.04),
-    "medium": partial(gaussians, 60_000, 70, 4, 0.2),
+    "wide-3000": partial(gaussians, 3_000, 8_000, 3, 0.03),
     "gaps": with_gaps,
     "many-classes": partial(gaussians, 30_000, 80, 100, 0.3),
     "square": partial(gaussians, 2_500, 2_000, 3, 0.08),

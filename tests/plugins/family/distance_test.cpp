@@ -160,6 +160,34 @@ TEST_CASE("k-means finds the means of separate clusters") {
   }
 }
 
+TEST_CASE("k-means is not changed by so many constant features that it skips distances") {
+  const std::uint64_t seed = GENERATE(1, 2, 3);
+  const Data data = blobs(700, 19, 3, seed);
+  const Data padded{arma::join_cols(data.rows, arma::ones(50, 700)), data.labels};
+  std::vector<std::uint32_t> positions(700);
+  std::iota(positions.begin(), positions.end(), 0U);
+  const Clustering plain = kmeans(data.sample(), positions, 30, seed);
+  const Clustering found = kmeans(padded.sample(), positions, 30, seed);
+  CHECK(plain.iterations > 5);
+  CHECK(found.iterations == plain.iterations);
+  CHECK(largest_gap(found.centres.head_rows(19), plain.centres) < 1e-10);
+}
+
+TEST_CASE("k-means starts from rows drawn by their squared distance to the centres so far") {
+  // With as many centres as rows none moves. After the first two, 0 and 1, the odds of 3 to 5 are 4 to 16.
+  const Data data{arma::rowvec{0, 1, 3, 5}, {0, 0, 1, 1}};
+  const Sample sample = data.sample();
+  double starts = 0;
+  double nearer = 0;
+  for (std::uint64_t seed = 0; seed < 40'000; ++seed) {
+    const arma::mat centres = kmeans(sample, {0, 1, 2, 3}, 4, seed).centres;
+    if (centres[0] + centres[1] != 1) continue;
+    ++starts;
+    nearer += centres[2] == 3 ? 1 : 0;
+  }
+  CHECK(std::abs(nearer / starts - 0.2) < 0.05);
+}
+
 TEST_CASE("rbf gives Gaussians of the distances to its centres") {
   const arma::mat values =
       fit_wrapper("{rbf: {centers: 4, gamma: 0.5}}", exclusive_or())->scores(arma::vec{0, 0});

@@ -1,4 +1,5 @@
-#include <cleave/distances.hpp>
+#include "numerics/assignment.hpp"
+
 #include <cleave/errors.hpp>
 #include <cleave/kmeans.hpp>
 #include <cleave/parallel.hpp>
@@ -13,39 +14,7 @@
 namespace cleave {
 namespace {
 
-// Each point's nearest centre among those offered so far, padded to whole panels.
-struct Assignment {
-  explicit Assignment(const Points& points)
-      : distances(points.panels() * Points::panel_size, HUGE_VAL), centres(distances.size()) {}
-
-  std::vector<double> distances;
-  std::vector<std::size_t> centres;
-};
-
-CLEAVE_VECTORIZED void keep_nearer(const double* __restrict offered, std::size_t first_centre,
-                                   std::size_t count, double* __restrict distances,
-                                   std::size_t* __restrict centres) {
-  for (std::size_t c = 0; c < count; ++c, offered += Points::panel_size) {
-#pragma GCC unroll 1
-    for (std::size_t i = 0; i < Points::panel_size; ++i) {
-      const bool nearer = offered[i] < distances[i];
-      centres[i] = nearer ? first_centre + c : centres[i];
-      distances[i] = nearer ? offered[i] : distances[i];
-    }
-  }
-}
-
-void offer_centres(const Points& points, const arma::mat& centres, std::size_t first, std::size_t count,
-                   Assignment& assignment) {
-  std::vector<const double*> queries(count);
-  for (std::size_t c = 0; c < count; ++c) queries[c] = centres.colptr(first + c);
-  std::vector<double> offered(count * Points::panel_size);
-  for (std::size_t panel = 0; panel < points.panels(); ++panel) {
-    points.measure(panel, queries, offered.data());
-    const std::size_t point = panel * Points::panel_size;
-    keep_nearer(offered.data(), first, count, &assignment.distances[point], &assignment.centres[point]);
-  }
-}
+using detail::Assignment;
 
 // An index, drawn in proportion to its weight.
 std::size_t draw_weighted(const arma::vec& weights, Random& random) {
@@ -55,18 +24,28 @@ std::size_t draw_weighted(const arma::vec& weights, Random& random) {
   return index;
 }
 
-// Each row's weight times its squared distance to its centre.
-arma::vec row_costs(const Assignment& assignment, const arma::vec& weights) {
-  return arma::vec(assignment.distances.data(), weights.n_elem) % weights;
-}
-
-// Arthur and Vassilvitskii's start: each centre is a row, drawn by what it costs with those before.
-arma::mat spread_centres(const arma::mat& rows, const arma::vec& weights, const Points& points,
-                         std::size_t count, Random& random, Assignment& assignment) {
+// Arthur and Vassilvitskii's start: each centre is a row, drawn by what it costs with those before. To spare
+// a pass for each, a row is drawn by its cost with fewer centres, and kept with the share of that which is
+// left.
+arma::mat spread_centres(const arma::mat& rows, const arma::vec& weights, std::size_t count, Random& random,
+                         Assignment& assignment) {
+  constexpr std::size_t most_misses = 4;
   arma::mat centres(rows.n_rows, count);
-  for (std::size_t c = 0; c < count; ++c) {
-    centres.col(c) = rows.col(draw_weighted(c == 0 ? weights : row_costs(assignment, weights), random));
-    offer_centres(points, centres, c, 1, assignment);
+  centres.col(0) = rows.col(draw_weighted(weights, random));
+  for (std::size_t offered = 0, drawn = 1; offered < count;) {
+    assignment.offer(centres, offered, drawn);
+    offered = drawn;
+    const arma::vec squares = assignment.squared_distances();
+    const arma::vec costs = squares % weights;
+    for (std::size_t misses = 0; drawn < count && misses < most_misses;) {
+      const std::size_t row = draw_weighted(costs, random);
+      const double needed = random.uniform() * squares[row];
+      bool is_kept = true;
+      for (std::size_t c = offered; c < drawn && is_kept; ++c)
+        is_kept = detail::squared_distance(rows.colptr(row), centres.colptr(c), rows.n_rows) >= needed;
+      misses = is_kept ? 0 : misses + 1;
+      if (is_kept) centres.col(drawn++) = rows.col(row);
+    }
   }
   return centres;
 }
@@ -76,23 +55,30 @@ CLEAVE_VECTORIZED void add_offset(const double* row, const double* centre, doubl
   for (std::size_t j = 0; j < features; ++j) total[j] += weight * (row[j] - centre[j]);
 }
 
-// Moves each centre to the mean of its rows, and gives the fall in the sum of squared distances.
-double move_centres(const arma::mat& rows, const arma::vec& weights, const Assignment& assignment,
-                    arma::mat& centres) {
+struct Moves {
+  arma::vec lengths;
+  double fall = 0;  // in the sum of squared distances
+};
+
+// Each to the mean of its rows.
+Moves move_centres(const arma::mat& rows, const arma::vec& weights, const Assignment& assignment,
+                   arma::mat& centres) {
   arma::mat offsets(centres.n_rows, centres.n_cols);
   std::vector<double> members(centres.n_cols);
   for (std::size_t i = 0; i < rows.n_cols; ++i) {
-    const std::size_t c = assignment.centres[i];
+    const std::size_t c = assignment.centre(i);
     add_offset(rows.colptr(i), centres.colptr(c), weights[i], rows.n_rows, offsets.colptr(c));
     members[c] += weights[i];
   }
-  double fall = 0;
+  Moves moves{arma::vec(centres.n_cols)};
   for (std::size_t c = 0; c < centres.n_cols; ++c) {
     if (members[c] == 0) continue;
-    fall += arma::dot(offsets.col(c), offsets.col(c)) / members[c];
+    const double square = arma::dot(offsets.col(c), offsets.col(c));
+    moves.lengths[c] = std::sqrt(square) / members[c];
+    moves.fall += square / members[c];
     centres.col(c) += offsets.col(c) / members[c];
   }
-  return fall;
+  return moves;
 }
 
 }  // namespace
@@ -100,7 +86,8 @@ double move_centres(const arma::mat& rows, const arma::vec& weights, const Assig
 std::size_t kmeans_rows(std::size_t count) { return std::max<std::size_t>(4096, 64 * count); }
 
 std::size_t kmeans_bytes(std::size_t rows, std::size_t features, std::size_t count) {
-  return 2 * (std::min(rows, kmeans_rows(count)) + count) * features * sizeof(double);
+  const std::size_t drawn = std::min(rows, kmeans_rows(count));
+  return (drawn + 2 * count) * features * sizeof(double) + Assignment::bytes(drawn, features, count);
 }
 
 Clustering kmeans(const Sample& sample, std::vector<std::uint32_t> positions, std::size_t count,
@@ -116,19 +103,18 @@ Clustering kmeans(const Sample& sample, std::vector<std::uint32_t> positions, st
   }
   arma::mat rows(sample.features(), positions.size(), arma::fill::none);
   sample.gather(positions, rows.memptr());
-  const Points points(rows);
   const arma::vec weights = sample.weights()(arma::conv_to<arma::uvec>::from(positions));
 
-  Assignment assignment(points);
-  Clustering result{.centres = spread_centres(rows, weights, points, count, random, assignment)};
+  Assignment assignment(rows, count);
+  Clustering result{.centres = spread_centres(rows, weights, count, random, assignment)};
   constexpr std::size_t max_iterations = 300;
   constexpr double tolerance = 1e-4;
   while (++result.iterations < max_iterations) {
-    const double total = arma::accu(row_costs(assignment, weights));
-    result.converged = move_centres(rows, weights, assignment, result.centres) <= tolerance * total;
+    const double total = arma::dot(assignment.squared_distances(), weights);
+    const Moves moves = move_centres(rows, weights, assignment, result.centres);
+    result.converged = moves.fall <= tolerance * total;
     if (result.converged) break;
-    assignment = Assignment(points);
-    offer_centres(points, result.centres, 0, count, assignment);
+    assignment.follow(result.centres, moves.lengths);
   }
   return result;
 }
