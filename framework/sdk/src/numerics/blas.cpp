@@ -1,5 +1,7 @@
 #include "numerics/blas.hpp"
 
+#include "numerics/large_matrix.hpp"
+
 #include <cblas.h>
 
 #include <algorithm>
@@ -42,7 +44,7 @@ void set_outer_products(float* sum, std::size_t side, const float* columns, std:
 }
 
 arma::mat inner_products(const arma::mat& a, const arma::mat& b, std::size_t first, std::size_t last) {
-  arma::mat products(a.n_cols, b.n_cols, arma::fill::zeros);
+  arma::mat products = large_zeros(arma::size(a.n_cols, b.n_cols));
   const int length = blas_size(last - first);
   const int stride = blas_size(a.n_rows);
   const int side = blas_size(a.n_cols);
@@ -86,7 +88,7 @@ PivotedFactor factor_pivoted(arma::mat matrix, double tolerance) {
   arma::lapack::pstrf(&triangle, &side, matrix.memptr(), &side, pivots.data(), &rank, &tolerance, work.data(),
                       &info);
 
-  PivotedFactor factor{arma::mat(side, rank, arma::fill::zeros), arma::uvec(side)};
+  PivotedFactor factor{large_zeros(arma::size(side, rank)), arma::uvec(side)};
   for (std::size_t j = 0; j < factor.rank(); ++j) {
     std::copy(matrix.colptr(j) + j, matrix.colptr(j) + side, factor.lower.colptr(j) + j);
   }
@@ -95,7 +97,8 @@ PivotedFactor factor_pivoted(arma::mat matrix, double tolerance) {
 }
 
 arma::mat transposed_square(const arma::mat& lower) {
-  arma::mat square = lower.head_rows(lower.n_cols);
+  arma::mat square = large_unfilled(arma::size(lower.n_cols, lower.n_cols));
+  square = lower.head_rows(lower.n_cols);
   const int side = blas_size(square.n_rows);
   int info = 0;
   dlauum_("L", &side, square.memptr(), &side, &info, 1);

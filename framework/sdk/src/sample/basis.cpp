@@ -2,6 +2,7 @@
 
 #include "numerics/blas.hpp"
 #include "numerics/conditioning.hpp"
+#include "numerics/large_matrix.hpp"
 #include "numerics/loops.hpp"
 
 #include <cleave/random.hpp>
@@ -19,7 +20,7 @@ struct CentredProducts {
       : gram(std::move(all)),
         positions(gram->positions(rows.rows()).value()),
         shares(rows.weights() / rows.total_weight()),
-        products(rows.size(), rows.size(), arma::fill::none),
+        products(large_unfilled(arma::size(rows.size(), rows.size()))),
         row_means(rows.size()) {
     const std::size_t size = rows.size();
     for (std::size_t j = 0; j < size; ++j) {
@@ -80,7 +81,9 @@ class GramBasis : public Basis {
     factor_ =
         std::make_shared<const PivotedFactor>(factor_pivoted(std::move(centred_.products), 1e-9 * largest));
     for (const arma::uword position : factor_->order) pivoted_.push_back(rows().rows()[position]);
-    set_coordinates(factor_->lower.t(), pivoted_);
+    arma::mat coordinates = large_unfilled(arma::size(factor_->rank(), pivoted_.size()));
+    coordinates = factor_->lower.t();
+    set_coordinates(std::move(coordinates), pivoted_);
     if (factor_->rank() > 0 && rows().reuse() && !rows().classes().labelling.is_weighted())
       coordinates_ = std::make_shared<TriangularView>(coordinates_->source(), coordinates_, factor_);
   }

@@ -1,6 +1,7 @@
 #include "sample/gram.hpp"
 
 #include "numerics/blas.hpp"
+#include "numerics/large_matrix.hpp"
 #include "numerics/loops.hpp"
 #include "sample/moments.hpp"
 
@@ -18,7 +19,7 @@ namespace {
 
 arma::mat centred_block(const Source& source, std::span<const RowId> rows, const arma::mat& mean) {
   constexpr std::size_t step = 4;
-  arma::mat block(source.features(), rows.size(), arma::fill::none);
+  arma::mat block = large_unfilled(arma::size(source.features(), rows.size()));
   parallel_for((rows.size() + step - 1) / step, [&](std::size_t i) {
     const std::span<const RowId> part = rows.subspan(i * step, std::min(step, rows.size() - i * step));
     double* out = block.colptr(i * step);
@@ -70,7 +71,7 @@ Gram::Gram(SourcePtr source, std::vector<RowId> rows) : source_(std::move(source
   const auto load = [&](std::size_t i) {
     return centred_block(*source_, std::span(rows_).subspan(begin(i), begin(i + 1) - begin(i)), centre_);
   };
-  products_.set_size(rows_.size(), rows_.size());
+  products_ = large_unfilled(arma::size(rows_.size(), rows_.size()));
   for (std::size_t i = 0; i < blocks; ++i) {
     const arma::mat block = load(i);
     for (std::size_t j = 0; j <= i; ++j) {

@@ -122,8 +122,7 @@ NewtonSteps::Step NewtonSteps::conjugate_gradients(const LossAt& loss, Positions
                                                    double max_passes) {
   // Keeping each product's values spares the line search a pass, which short rows would not repay.
   const bool keeps_moves = active.size() == rows_.size() && rows_.cells() >= 32 * rows_.size();
-  arma::mat moves;
-  detail::set_large_size(moves, arma::size(keeps_moves ? rows_.size() : 0, gradient.n_cols));
+  arma::mat moves = detail::large_unfilled(arma::size(keeps_moves ? rows_.size() : 0, gradient.n_cols));
   const auto curve = [&](Positions rows, double* values) {
     for (std::size_t f = 0; keeps_moves && f < moves.n_cols; ++f)
       std::copy_n(values + f * rows.size(), rows.size(), moves.colptr(f) + rows.front());

@@ -27,8 +27,7 @@ RowOperator::RowOperator(std::size_t rows, std::size_t width) : width_(width), a
 }
 
 arma::mat RowOperator::values(const arma::mat& weights) const {
-  arma::mat result;
-  detail::set_large_size(result, arma::size(size(), weights.n_cols));
+  arma::mat result = detail::large_unfilled(arma::size(size(), weights.n_cols));
   const auto keep = [&result](Positions rows, double* found) {
     for (std::size_t f = 0; f < result.n_cols; ++f)
       std::copy_n(found + f * rows.size(), rows.size(), result.colptr(f) + rows.front());
