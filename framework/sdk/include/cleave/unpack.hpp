@@ -3,6 +3,7 @@
 #include <cleave/input.hpp>
 
 #include <cstddef>
+#include <string>
 
 namespace cleave {
 
@@ -11,5 +12,6 @@ Input unpacked(Input input);
 
 // The most that a compressed file of this size may unpack to, in any format.
 std::size_t unpack_limit(std::size_t packed_bytes);
+[[noreturn]] void refuse_unpacked_size(const std::string& file, std::size_t limit, const std::string& remedy);
 
 }  // namespace cleave

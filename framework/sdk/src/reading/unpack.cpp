@@ -58,8 +58,7 @@ class Unpacking {
   }
 
   [[noreturn]] void refuse_size() const {
-    throw InputError({file_}, fmt::format("the file unpacks to more than its limit of {} MiB", limit_ >> 20U),
-                     "unpack it yourself: a plain file is mapped, and has no such limit");
+    refuse_unpacked_size(file_, limit_, "unpack it yourself: a plain file is mapped, and has no such limit");
   }
 
   std::string file_;
@@ -144,6 +143,11 @@ Input unpacked(Input input) {
   if (input.bytes.starts_with(bzip2_start) && input.bytes.substr(4).starts_with("1AY&SY"))
     return bunzip(input);
   return input;
+}
+
+void refuse_unpacked_size(const std::string& file, std::size_t limit, const std::string& remedy) {
+  throw InputError({file}, fmt::format("the file unpacks to more than its limit of {} MiB", limit >> 20U),
+                   remedy);
 }
 
 }  // namespace cleave

@@ -1,13 +1,13 @@
 // libzip finds an archive's files, and libdeflate unpacks them, which is faster than libzip's zlib.
 
 #include "readers.hpp"
+#include "zip_archive.hpp"
 
 #include <cleave/parallel.hpp>
 #include <cleave/unpack.hpp>
 
 #include <fmt/core.h>
 #include <libdeflate.h>
-#include <zip.h>
 
 #include <memory>
 #include <utility>
@@ -38,28 +38,18 @@ struct Member {
 };
 
 std::vector<Member> packed_members(const Input& input, const std::vector<std::string>& names) {
-  zip_source_t* const source = zip_source_buffer_create(input.bytes.data(), input.bytes.size(), 0, nullptr);
-  if (source == nullptr) throw std::bad_alloc();
-  const std::unique_ptr<zip_t, void (*)(zip_t*)> archive(zip_open_from_source(source, ZIP_RDONLY, nullptr),
-                                                         zip_discard);
-  if (!archive) {
-    zip_source_free(source);
-    refuse_archive(input.file);
-  }
+  const ZipArchive archive = open_zip(input.bytes);
+  if (!archive) refuse_archive(input.file);
   const std::size_t limit = unpack_limit(input.bytes.size());
   std::size_t unpacked = 0;
   std::vector<Member> members;
   for (const std::string& name : names) {
     zip_stat_t status;
     if (zip_stat(archive.get(), name.c_str(), 0, &status) != 0) continue;
-    if (status.size > limit - unpacked) {
-      throw InputError({input.file},
-                       fmt::format("the file unpacks to more than its limit of {} MiB", limit >> 20U),
-                       "save it without compression, or with fewer rows");
-    }
+    if (status.size > limit - unpacked)
+      refuse_unpacked_size(input.file, limit, "save it without compression, or with fewer rows");
     unpacked += status.size;
-    const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> stream(
-        zip_fopen_index(archive.get(), status.index, ZIP_FL_COMPRESSED), zip_fclose);
+    const ZipMember stream(zip_fopen_index(archive.get(), status.index, ZIP_FL_COMPRESSED), zip_fclose);
     if (!stream || status.comp_size > input.bytes.size()) refuse_archive(input.file);
     const Bytes& bytes = members.emplace_back(Member{name, status, {input.file, status.comp_size}}).bytes;
     if (static_cast<std::size_t>(zip_fread(stream.get(), bytes.data(), bytes.size)) != bytes.size)

@@ -120,9 +120,8 @@ void refuse_damaged_mat(const std::string& file) {
 void check_unpacked_size(const Input& input, double bytes) {
   const std::size_t limit = unpack_limit(input.bytes.size());
   if (bytes <= static_cast<double>(limit)) return;
-  throw InputError({input.file},
-                   fmt::format("the file unpacks to more than its limit of {} MiB", limit >> 20U),
-                   "save only the variables that are needed, with the option -v6 or -nocompression");
+  refuse_unpacked_size(input.file, limit,
+                       "save only the variables that are needed, with the option -v6 or -nocompression");
 }
 
 }  // namespace cleave::readers

@@ -4,7 +4,6 @@
 #include <cleave/unpack.hpp>
 
 #include <expat.h>
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <exception>
@@ -99,13 +98,9 @@ std::string_view XmlElement::operator[](std::string_view attribute) const {
   return {};
 }
 
-Package::Package(const Input& input) : file_(input.file), limit_(unpack_limit(input.bytes.size())) {
-  zip_source_t* source = zip_source_buffer_create(input.bytes.data(), input.bytes.size(), 0, nullptr);
-  if (source == nullptr) throw std::bad_alloc();
-  archive_.reset(zip_open_from_source(source, ZIP_RDONLY, nullptr));
-  if (archive_) return;
-  zip_source_free(source);
-  refuse_damage();
+Package::Package(const Input& input)
+    : file_(input.file), limit_(unpack_limit(input.bytes.size())), archive_(open_zip(input.bytes)) {
+  if (!archive_) refuse_damage();
 }
 
 void Package::read(const std::string& part, XmlHandler& handler) {
@@ -113,8 +108,7 @@ void Package::read(const std::string& part, XmlHandler& handler) {
   if (zip_stat(archive_.get(), part.c_str(), ZIP_FL_NOCASE, &status) != 0) refuse_damage();
   check_size(status.size);
   check_size(unpacked_ += status.size);
-  const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> stream(
-      zip_fopen_index(archive_.get(), status.index, 0), zip_fclose);
+  const ZipMember stream(zip_fopen_index(archive_.get(), status.index, 0), zip_fclose);
   if (!stream) refuse_damage();
   XmlParser parser(handler);
   std::string piece(std::min<std::size_t>(status.size + 1, std::size_t{4} << 20U), 0);
@@ -136,9 +130,8 @@ std::vector<PartLink> Package::links_of(const std::string& part) {
 
 void Package::check_size(std::size_t bytes) const {
   if (bytes <= limit_) return;
-  throw InputError({file_},
-                   fmt::format("the workbook unpacks to more than its limit of {} MiB", limit_ >> 20U),
-                   "delete any cells that lie far from the table, or save the sheet as CSV");
+  refuse_unpacked_size(file_, limit_,
+                       "delete any cells that lie far from the table, or save the sheet as CSV");
 }
 
 void Package::refuse_damage() const {

@@ -2,11 +2,10 @@
 
 // A workbook is a zip archive of XML files, which are called its parts.
 
+#include "zip_archive.hpp"
+
 #include <cleave/input.hpp>
 
-#include <zip.h>
-
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -56,7 +55,7 @@ class Package {
   std::string file_;
   std::size_t limit_;
   std::size_t unpacked_ = 0;
-  std::unique_ptr<zip_t, void (*)(zip_t*)> archive_{nullptr, zip_discard};
+  ZipArchive archive_;
 };
 
 }  // namespace cleave::readers
