@@ -2,6 +2,7 @@
 
 #include "engine/measures.hpp"
 #include "engine/planner.hpp"
+#include "engine/rehearsal.hpp"
 
 #include <cleave/parallel.hpp>
 
@@ -145,6 +146,7 @@ Study::Study(Experiment experiment, const Registry& registry, bool reuse)
   State& state = *state_;
   state.experiment = std::move(experiment);
   for (const MethodSpec& spec : state.experiment.methods) state.methods.emplace_back(spec, registry);
+  rehearse_large_datasets(state.experiment, state.methods, registry, reuse);
   state.datasets = load_datasets(state.experiment.datasets, state.experiment, registry, reuse);
   // Held from now, so that the first tasks use the splits that planning draws.
   state.latest = state.datasets.front()->repeat(0);

@@ -2,6 +2,7 @@
 
 #include <cleave/dataset.hpp>
 #include <cleave/entry.hpp>
+#include <cleave/memory.hpp>
 #include <cleave/parallel.hpp>
 #include <cleave/random.hpp>
 
@@ -131,10 +132,23 @@ class SyntheticDataset : public Dataset {
     return test_rows_ == 0 ? std::nullopt : std::optional(draw(test_rows_, derive_seed(seed_, 1)));
   }
 
+  std::optional<Outline> outline() const override {
+    // A smaller table is soon drawn, and one past the memory is refused at once.
+    if (rows_ * features_ < slow_cells || rows_ * features_ > memory_limit() / sizeof(double))
+      return std::nullopt;
+    // Without noise a feature can be constant.
+    if (test_rows_ > 0 || (shape_ != Shape::gaussians && noise_ == 0)) return std::nullopt;
+    Outline known{features_, {}, std::vector<ClassId>(rows_)};
+    for (std::size_t k = 1; k <= classes_; ++k) known.classes.push_back(std::to_string(k));
+    for (std::size_t i = 0; i < rows_; ++i) known.labels[i] = static_cast<ClassId>(i % classes_);
+    return known;
+  }
+
  private:
   enum class Shape { gaussians, exclusive_or, rings, spirals };
 
   static constexpr std::size_t many_cells = std::size_t{1} << 18U;
+  static constexpr std::size_t slow_cells = std::size_t{1} << 28U;
   static constexpr double full_turn = 2 * std::numbers::pi;
 
   RawTable draw(std::size_t rows, std::uint64_t seed) const {

@@ -1,5 +1,7 @@
 #include "bench.hpp"
 
+#include <sys/resource.h>
+
 #include <random>
 
 namespace cleave::testing {
@@ -104,6 +106,14 @@ TEST_CASE("the memory budget runs fewer results at once, or refuses one that can
 TEST_CASE("the memory budget also holds for the inner fits of one result") {
   const Bench bench("m: [calibrate, {faulty: {solitary: true}}]", "memory: 150M\nvalidation: holdout");
   CHECK_THAT(bench.run_into("a.db", 0, {"--threads", "4"}).err, !Contains("crowded"));
+}
+
+TEST_CASE("a drawn table past the scatter limit is refused before it is drawn") {
+  const Bench bench("m: fisher", "datasets: {d: {synthetic: {rows: 21000, features: 16400}}}");
+  CHECK_THAT(bench.run_into("a.db", 2).err, Contains("16384") || Contains("does not fit in"));
+  rusage used{};
+  getrusage(RUSAGE_CHILDREN, &used);
+  CHECK(used.ru_maxrss < 2'000'000);  // KiB, in any run so far; the table has 2,690,625
 }
 
 TEST_CASE("more results than memory can list are refused before any is listed") {

@@ -64,6 +64,13 @@ struct Precedent {
   Value dialect;                   // its RawTable::dialect, perhaps from another plugin
 };
 
+// All that the rules will make of a dataset, but for its numbers.
+struct Outline {
+  std::size_t features = 0;
+  std::vector<std::string> classes;
+  std::vector<ClassId> labels;
+};
+
 // A plugin that reads or generates data. It gives the cells, and cleave applies the rules to them.
 class Dataset {
  public:
@@ -75,6 +82,9 @@ class Dataset {
   virtual RawTable read_like(const Precedent& /*training*/) const { return read(); }
   // The rows of a separate test set, if there is one.
   virtual std::optional<RawTable> read_test(const Precedent& /*training*/) const { return std::nullopt; }
+  // For data that is slow to make, if its outline is certain: a run that cannot be is then refused before
+  // `read`.
+  virtual std::optional<Outline> outline() const { return std::nullopt; }
 
   const ColumnRules& rules() const { return rules_; }
 
