@@ -87,6 +87,25 @@ std::string column_legend(PairTest test, double rope) {
       legend, rope);
 }
 
+TextTable ranks_table(const Comparison& comparison) {
+  const Ranking& ranking = comparison.ranking;
+  const Board& board = comparison.first_board();
+  TextTable table{
+      .title = fmt::format("Across {} datasets: ranks in {}", ranking.datasets.size(), board.metric_name()),
+      .header = {"method", "mean rank"},
+      .notes = ranking.notes,
+      .decimals = 2,
+      .label = fmt::format("{} {} ranks", board.plan().experiment, board.metric_name())};
+  for (const RankedMethod& ranked : ranking.methods) {
+    table.rows.push_back({board.name(ranked.method),
+                          Estimate{ranked.mean_rank, {}, ranked.mean_rank == ranking.methods[0].mean_rank}});
+  }
+  table.notes.insert(table.notes.begin(),
+                     fmt::format("Friedman's test: {}. Nemenyi's critical difference at {}: {:.2f}.",
+                                 p_phrase(ranking.friedman_p), significance, comparison.critical_difference));
+  return table;
+}
+
 }  // namespace
 
 TextTable dataset_pairs_table(const DatasetComparison& dataset, const ComparisonOptions& options) {
@@ -120,25 +139,6 @@ TextTable across_pairs_table(const Comparison& comparison) {
   }
   if (std::string limit = too_few_datasets(comparison); !limit.empty())
     table.notes.push_back(std::move(limit));
-  return table;
-}
-
-TextTable ranks_table(const Comparison& comparison) {
-  const Ranking& ranking = comparison.ranking;
-  const Board& board = comparison.first_board();
-  TextTable table{
-      .title = fmt::format("Across {} datasets: ranks in {}", ranking.datasets.size(), board.metric_name()),
-      .header = {"method", "mean rank"},
-      .notes = ranking.notes,
-      .decimals = 2,
-      .label = fmt::format("{} {} ranks", board.plan().experiment, board.metric_name())};
-  for (const RankedMethod& ranked : ranking.methods) {
-    table.rows.push_back({board.name(ranked.method),
-                          Estimate{ranked.mean_rank, {}, ranked.mean_rank == ranking.methods[0].mean_rank}});
-  }
-  table.notes.insert(table.notes.begin(),
-                     fmt::format("Friedman's test: {}. Nemenyi's critical difference at {}: {:.2f}.",
-                                 p_phrase(ranking.friedman_p), significance, comparison.critical_difference));
   return table;
 }
 

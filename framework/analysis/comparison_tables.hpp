@@ -11,8 +11,6 @@ namespace cleave {
 TextTable dataset_pairs_table(const DatasetComparison& dataset, const ComparisonOptions& options);
 TextTable across_pairs_table(const Comparison& comparison);
 
-TextTable ranks_table(const Comparison& comparison);
-
 // The tables, then the conclusions. CSV and JSON hold every pair that was tested, with a before b in name
 // order.
 void print_comparison(std::ostream& out, const Comparison& comparison, TableFormat format);

@@ -100,6 +100,27 @@ std::string verdict_across(const Comparison& comparison) {
                                    : "But no two methods can be told apart. " + limit);
 }
 
+std::string overall_conclusion(const Comparison& comparison) {
+  const PairFamily& across = comparison.across;
+  const Board& board = comparison.first_board();
+  const std::string opening = fmt::format("Across {} datasets", comparison.ranking.datasets.size());
+  if (never_differ(across.pairs_of_first())) {
+    return fmt::format("{}, {} have identical {}.", opening, method_names(board, across.methods),
+                       board.metric_name());
+  }
+  const std::vector<RankedMethod>& ranked = comparison.ranking.methods;
+  const std::size_t first = across.methods.front();
+  const double rank = std::find_if(ranked.begin(), ranked.end(), [&](const RankedMethod& entry) {
+                        return entry.method == first;
+                      })->mean_rank;
+  const char* standing = rank > ranked[0].mean_rank    ? "does not have"
+                         : rank == ranked[1].mean_rank ? "shares"
+                                                       : "has";
+  return fmt::format("{}, {} {} the best mean rank in {} ({:.2f} among {} methods). {}{}{}", opening,
+                     board.name(first), standing, board.metric_name(), rank, ranked.size(),
+                     verdict_across(comparison), grid_warning(board, first), tilt_sentence(across, ""));
+}
+
 }  // namespace
 
 const TestWords& words_for(PairTest test) {
@@ -149,28 +170,6 @@ std::string too_few_datasets(const Comparison& comparison) {
   if (static_cast<double>(comparison.ranking.datasets.size()) >= needed) return {};
   return fmt::format("With {}, Wilcoxon's test cannot reach {} on fewer than {} datasets.",
                      counted(pairs, "pair"), significance, needed);
-}
-
-std::string overall_conclusion(const Comparison& comparison) {
-  const PairFamily& across = comparison.across;
-  if (across.pairs.empty()) return {};
-  const Board& board = comparison.first_board();
-  const std::string opening = fmt::format("Across {} datasets", comparison.ranking.datasets.size());
-  if (never_differ(across.pairs_of_first())) {
-    return fmt::format("{}, {} have identical {}.", opening, method_names(board, across.methods),
-                       board.metric_name());
-  }
-  const std::vector<RankedMethod>& ranked = comparison.ranking.methods;
-  const std::size_t first = across.methods.front();
-  const double rank = std::find_if(ranked.begin(), ranked.end(), [&](const RankedMethod& entry) {
-                        return entry.method == first;
-                      })->mean_rank;
-  const char* standing = rank > ranked[0].mean_rank    ? "does not have"
-                         : rank == ranked[1].mean_rank ? "shares"
-                                                       : "has";
-  return fmt::format("{}, {} {} the best mean rank in {} ({:.2f} among {} methods). {}{}{}", opening,
-                     board.name(first), standing, board.metric_name(), rank, ranked.size(),
-                     verdict_across(comparison), grid_warning(board, first), tilt_sentence(across, ""));
 }
 
 std::vector<std::string> all_conclusions(const Comparison& comparison) {

@@ -26,9 +26,6 @@ std::string dataset_conclusion(const DatasetComparison& dataset, double rope);
 // Says so if the datasets are too few for any pair to differ across them; otherwise "".
 std::string too_few_datasets(const Comparison& comparison);
 
-// What they show across the datasets, or "" unless there are two independent ones.
-std::string overall_conclusion(const Comparison& comparison);
-
 // Each dataset's conclusion, then the overall one.
 std::vector<std::string> all_conclusions(const Comparison& comparison);
 
