@@ -63,9 +63,9 @@ void Feasibility::check_tuning_metric(const Method& method, const Component& met
 
 // Inner folds, and the moments that they share, belong to one fit.
 Footprint Feasibility::footprint(const Method& method, const BuiltChain& chain) {
-  Footprint outer = footprint_of(chain, dataset_.table(), sizes_);
+  Footprint outer = footprint_of(chain, dataset_.table(), sizes_, listed_features_);
   if (!method.validates()) return outer;
-  outer.own += footprint_of(chain, dataset_.table(), inner().sizes).kept;
+  outer.own += footprint_of(chain, dataset_.table(), inner().sizes, listed_features_).kept;
   outer.width *= inner().folds * method.candidates().size();
   return outer;
 }

@@ -23,7 +23,10 @@ class Feasibility {
  public:
   // `smallest` makes the smallest training set, if a method splits it again.
   Feasibility(const LoadedDataset& dataset, TrainingSizes sizes, std::function<Training()> smallest)
-      : dataset_(dataset), sizes_(sizes), smallest_(std::move(smallest)) {}
+      : dataset_(dataset),
+        sizes_(sizes),
+        listed_features_(listed_features(dataset.table())),
+        smallest_(std::move(smallest)) {}
 
   // Throws InputError if the method cannot run, unless it or the dataset is a grid point.
   Prospect of(const Method& method);
@@ -41,6 +44,7 @@ class Feasibility {
 
   const LoadedDataset& dataset_;
   TrainingSizes sizes_;
+  std::size_t listed_features_;
   std::function<Training()> smallest_;
   std::optional<Inner> inner_;
 };

@@ -120,7 +120,29 @@ std::size_t fallback_bytes(const StageView& stage, std::size_t kept, std::size_t
   return factors + fallback_matrices * scatter_bytes(shape);
 }
 
+// Without its empty columns, a sparse table may be narrow enough for a solver to form matrices.
+std::size_t declared_bytes(const Classifier& classifier, const Shape& shape, std::size_t listed_features) {
+  Shape listed = shape;
+  listed.features = std::max<std::size_t>(listed_features, 1);
+  return std::max(classifier.memory(shape), memory_if_feasible(classifier, listed));
+}
+
+// The hole that the last fit left in the heap may be just too small for the next. On sparse rows, the largest
+// block holds either their cells or the weights.
+std::size_t hole_bytes(const Shape& shape, std::size_t declared) {
+  const std::size_t weights = shape.classes * shape.features * sizeof(double);
+  const std::size_t block = shape.nonzeros > 0 ? std::max(sparse_bytes(shape), weights) : declared;
+  return std::min({block, declared, largest_heap_block});
+}
+
 }  // namespace
+
+std::size_t listed_features(const Table& table) {
+  const SparseRows* sparse = table.values.sparse();
+  if (sparse == nullptr) return table.values.columns();
+  return static_cast<std::size_t>(
+      std::ranges::count_if(sparse->listed_counts(), [](RowId rows) { return rows > 0; }));
+}
 
 void Footprint::cover(const Footprint& other) {
   own = std::max(own, other.own);
@@ -130,25 +152,27 @@ void Footprint::cover(const Footprint& other) {
   width = std::max(width, other.width);
 }
 
-Footprint footprint_of(const BuiltChain& chain, const Table& table, const TrainingSizes& sizes) {
+Footprint footprint_of(const BuiltChain& chain, const Table& table, const TrainingSizes& sizes,
+                       std::size_t listed_features) {
   const Shape shape = shape_of(table, sizes.largest);
   const std::vector<StageView> stages = stage_views(chain, shape);
-  const std::size_t declared = chain.classifier()->memory(shape);
-  // The hole that the last fit left in the heap may be just too small for the next.
-  const std::size_t hole = std::min(declared, largest_heap_block);
-  Footprint whole{.own = declared + hole + shape.rows * bytes_per_training_row,
+  const std::size_t declared = declared_bytes(*chain.classifier(), shape, listed_features);
+  Footprint whole{.own = declared + hole_bytes(shape, declared) + shape.rows * bytes_per_training_row,
                   .width = stages.back().shape.classes < shape.classes ? shape.classes : 1};
   std::size_t in_hand = rows_in_hand(shape);
+  std::size_t summaries = 0;
   for (const StageView& stage : stages) {
     const std::size_t kept = kept_bytes(stage, sizes.parts, table.rows());
-    whole.own += summary_bytes(stage.shape);
+    const std::size_t summary = summary_bytes(stage.shape);
+    // Those of sparse rows are as large as the model, and a chain has use for one set.
+    summaries = stage.shape.nonzeros > 0 ? std::max(summaries, summary) : summaries + summary;
     whole.kept = std::max(whole.kept, kept);
     whole.fallback = std::max(whole.fallback, fallback_bytes(stage, kept, table.rows()));
     // Behind a wrapper, each fit may need products of its own.
     std::size_t& blocks = &stage == &stages.front() ? whole.preparing : in_hand;
     blocks = std::max(blocks, gram_blocks(stage));
   }
-  whole.own += in_hand;
+  whole.own += summaries + in_hand;
   whole.kept += table.rows() * bytes_per_split_row;
   return whole;
 }

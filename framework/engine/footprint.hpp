@@ -29,8 +29,12 @@ struct Footprint {
   void cover(const Footprint& other);
 };
 
+// All of a dense table's features, and those of a sparse one that some row lists.
+std::size_t listed_features(const Table& table);
+
 // Throws Infeasible if the chain cannot take the largest training set.
-Footprint footprint_of(const BuiltChain& chain, const Table& table, const TrainingSizes& sizes);
+Footprint footprint_of(const BuiltChain& chain, const Table& table, const TrainingSizes& sizes,
+                       std::size_t listed_features);
 
 // Of so many rows' predictions, with a score for each of `scored_classes`.
 std::size_t prediction_bytes(std::size_t rows, std::size_t scored_classes);

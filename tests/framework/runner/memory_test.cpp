@@ -70,6 +70,7 @@ TEST_CASE("the dry run's memory is above the measured peak, and within twice it"
       {"{logistic: {c: 0.01}}", gaussians(30'000, 100), "1"},
       {"[class_weights, fisher]", gaussians(6000, 500, 12), "1"},
       {"nearest_neighbor", gaussians(2000, 1500), "1"},
+      {"{logistic: {c: 1, l1_ratio: 1}}", gaussians(90, 20'000), "1"},
       {"majority", "sparse", "1"},
       {"[tfidf, naive_bayes]", "sparse", "1"},
       {"[{select: {count: 50}}, fisher]", "sparse", "2"},

@@ -29,10 +29,14 @@ std::size_t NewtonSteps::memory(const Shape& shape, std::size_t functions) {
   const std::size_t width = std::min(shape.features, is_sparse ? shape.nonzeros : shape.rows) + 1;
   const std::size_t room =
       room_for_factors(is_sparse ? shape.nonzeros + shape.rows : shape.rows * width, is_sparse);
-  const std::size_t whole = functions > 1 ? std::min(width * functions, largest_whole_hessian) : 0;
-  // Any of a sparse table's features may turn out to be empty.
-  const std::size_t wanted = functions * width * width;
-  const std::size_t blocks = wanted <= room ? 2 * wanted : is_sparse ? 2 * room : 0;
+  // A training set may list only some of a sparse table's features.
+  const std::size_t narrowest = is_sparse ? std::min(width / 4, shape.rows) : width;
+  if (functions * narrowest * narrowest > room) return 0;
+  // Functions share a factor if they, or four groups of them, fit in it. Dense rows may be of any rank.
+  const bool shares = functions > 1 && (!is_sparse || std::min<std::size_t>(functions, 4) * narrowest <=
+                                                          largest_whole_hessian);
+  const std::size_t whole = shares ? std::min(width * functions, largest_whole_hessian) : 0;
+  const std::size_t blocks = 2 * std::min(functions * width * width, room);
   return std::max(blocks, 2 * whole * whole) * sizeof(double);
 }
 

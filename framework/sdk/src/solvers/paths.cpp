@@ -71,6 +71,14 @@ void minimize_by_sweeps(Path path, const Design& design, const Losses& losses, c
   for (std::size_t group = 0; group < groups; ++group) fit_group(group);
 }
 
+// Each function uses no more features than there are rows, and the working set holds twice those in use.
+std::size_t memory_of_pure_lasso(const Shape& shape, std::size_t functions) {
+  Shape working = shape;
+  working.features = std::min(shape.features, 2 * functions * (shape.rows + 32));
+  return Design::memory_of_features(shape, functions) + Lasso::memory(working, functions) -
+         Design::memory_of_features(working, functions);
+}
+
 }  // namespace
 
 Design design_for(const Sample& sample, Path path) {
@@ -95,6 +103,7 @@ void minimize_along(Path path, const Design& design, const Losses& losses, const
 }
 
 std::size_t memory_to_minimize(const Shape& shape, std::size_t functions, double l1_ratio) {
+  if (l1_ratio == 1) return memory_of_pure_lasso(shape, functions);
   if (l1_ratio > 0) return Lasso::memory(shape, functions);
   if (shape.nonzeros == 0) return Newton::memory(shape, functions);
   // Newton's method needs more for each function than the sweeps, which have ended by then.
