@@ -54,9 +54,12 @@ def kernlab_csv(table: str, label: str, folder: Path) -> Path:
 def csv_dataset(path: Path) -> dict[str, Any]:
     with path.open() as file:
         columns = file.readline().strip().split(",")
-    roles: dict[str, dict[str, Any]] = {"who": {"group": "who"}, "gloss": {"text": ["gloss"]}}
-    own = next((roles[name] for name in columns if name in roles), {})
-    return {"path": str(path), "label": "class", "duplicates": "independent", **own}
+    dataset: dict[str, Any] = {"path": str(path), "label": "class", "duplicates": "independent"}
+    if "who" in columns:
+        dataset["group"] = "who"
+    if "gloss" in columns:
+        dataset["text"] = ["gloss"]
+    return dataset
 
 
 def write_study(
@@ -106,7 +109,7 @@ def time_models(name: str, file: Callable[[Path], Path], chain: Any, bench: Benc
     report(bench, f"fit-{name}", ours, script("fit", rows, pickled), 0.003)
     if name == "words":
         ours = time_command(
-            bench, ["explain", model, "--format", "csv"], lambda _: printed(bench)["function"].n_unique()
+            bench, ["explain", model, "--format", "csv"], lambda _: len(set(printed(bench)["function"]))
         )
         report(bench, "explain", ours, script("explain", pickled, output), 0)
         part = bench.folder / "glosses-part.csv"
@@ -132,7 +135,7 @@ def time_export(bench: Bench) -> None:
     database = stored_study(
         bench, csv_dataset(numbers_csv("shuttle", bench.folder)), validation={"kfold": {"repeats": 5}}
     )
-    ours = time_command(bench, ["export", "predictions", "--db", database], lambda _: printed(bench).height)
+    ours = time_command(bench, ["export", "predictions", "--db", database], lambda _: len(printed(bench)))
     report(bench, "export", ours, script("export", pickle_predictions(bench), bench.folder / "peer.out"), 0)
 
 
