@@ -164,7 +164,8 @@ arma::mat DenseRows::pass(const arma::mat* weights, std::size_t functions, Posit
   return total;
 }
 
-arma::mat DenseRows::scatter(Positions rows, std::span<const double> weights, Precision precision) const {
+arma::mat DenseRows::lower_scatter(Positions rows, std::span<const double> weights,
+                                   Precision precision) const {
   const bool single = precision == Precision::single;
   const std::size_t step = std::min<std::size_t>(single ? 1024 : 256, rows.size());
   arma::mat total(width(), width());
@@ -185,8 +186,21 @@ arma::mat DenseRows::scatter(Positions rows, std::span<const double> weights, Pr
       detail::add_outer_products(total, block.memptr(), count);
     }
   }
-  detail::mirror_lower(total);
   return total;
+}
+
+// A long sum is made in two halves, unless a second matrix would take much room.
+arma::mat DenseRows::scatter(Positions rows, std::span<const double> weights, Precision precision) const {
+  const std::size_t parts = width() <= 1024 && rows.size() * width() * width() > 1U << 30U ? 2 : 1;
+  std::array<arma::mat, 2> sums;
+  parallel_for(parts, [&](std::size_t part) {
+    const std::size_t first = rows.size() * part / parts;
+    const std::size_t count = rows.size() * (part + 1) / parts - first;
+    sums[part] = lower_scatter(rows.subspan(first, count), weights.subspan(first, count), precision);
+  });
+  if (parts == 2) sums[0] += sums[1];
+  detail::mirror_lower(sums[0]);
+  return std::move(sums[0]);
 }
 
 arma::vec DenseRows::squared_lengths() const {

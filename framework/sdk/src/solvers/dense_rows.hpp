@@ -28,6 +28,7 @@ class DenseRows : public RowOperator {
  private:
   arma::mat pass(const arma::mat* weights, std::size_t functions, Positions rows, const Change& change,
                  Sum sum, Precision precision) const final;
+  arma::mat lower_scatter(Positions rows, std::span<const double> weights, Precision precision) const;
   std::size_t block_rows(std::size_t functions) const;
   // Calls visit(i, z) on the row at each rows[i].
   template <class Visit>
