@@ -107,10 +107,6 @@ PictureShape stored_shape(const Input& input) {
 
 Samples decode_in_full(const Input& input, PictureShape shape, std::size_t channels) {
   if (Netpbm::recognises(input.bytes)) return Netpbm(input).decode(channels);
-  if (auto plain = is_png(input.bytes) ? decode_plain_png(input.bytes, shape, channels) : std::nullopt) {
-    return plain->has_opacity ? flattened<UINT8_MAX, std::uint16_t>(plain->samples, channels)
-                              : std::move(plain->samples);
-  }
   Samples samples = shape.deep ? stb_decode(input, channels, stbi_load_16_from_callbacks)
                                : stb_decode(input, channels, stbi_load_from_callbacks);
   if (samples.size() != shape.width * shape.height * channels) refuse_picture(input);
