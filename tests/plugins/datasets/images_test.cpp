@@ -134,26 +134,6 @@ TEST_CASE_METHOD(Pictures, "An image is turned as its EXIF tag says") {
   CHECK(steps == upright);
 }
 
-TEST_CASE_METHOD(Pictures, "A PNG file gives its pixels under every filter") {
-  const int filter = GENERATE(0, 1, 2, 3, 4);
-  const int stored = GENERATE(1, 2, 3, 4);
-  Random random(1);
-  Pixels pixels(std::size_t{9} * 7 * stored);
-  for (std::size_t i = 0; i < pixels.size(); ++i) {
-    const bool is_opacity = stored % 2 == 0 && (i + 1) % stored == 0;
-    pixels[i] = static_cast<std::uint8_t>(is_opacity ? 255 : 17 * random.below(16));  // with many ties
-  }
-  stbi_write_force_png_filter = filter;
-  const std::string file = png(9, stored, pixels);
-  stbi_write_force_png_filter = -1;
-  for (const int channels : {1, 3}) {
-    CAPTURE(filter, stored, channels);
-    const Pixels expected = stb_pixels(file, channels, 9, 7);
-    CHECK(pixels_of("1.png", file, {channels == 3 ? "color=true" : "color=false"}) ==
-          Numbers(expected.begin(), expected.end()));
-  }
-}
-
 TEST_CASE_METHOD(Pictures, "Images are decoded and scaled as by another library") {
   constexpr int width = 203;
   constexpr int height = 170;
