@@ -127,11 +127,19 @@ std::size_t declared_bytes(const Classifier& classifier, const Shape& shape, std
   return std::max(classifier.memory(shape), memory_if_feasible(classifier, listed));
 }
 
-// The hole that the last fit left in the heap may be just too small for the next. On sparse rows, the largest
-// block holds either their cells or the weights.
-std::size_t hole_bytes(const Shape& shape, std::size_t declared) {
+// A fit's largest block holds its cells, its weights, or for wide rows a Hessian in their span.
+std::size_t largest_block(const Shape& shape) {
   const std::size_t weights = shape.classes * shape.features * sizeof(double);
-  const std::size_t block = shape.nonzeros > 0 ? std::max(sparse_bytes(shape), weights) : declared;
+  if (shape.nonzeros > 0) return std::max(sparse_bytes(shape), weights);
+  if (shape.features <= shape.rows) return largest_heap_block;
+  const std::size_t side = std::min(shape.rows * shape.classes, max_matrix_side);
+  return std::max(shape.rows * shape.features, side * side) * sizeof(double);
+}
+
+// The hole that the last fit left in the heap may be just too small for the next.
+std::size_t hole_bytes(const std::vector<StageView>& stages, std::size_t declared) {
+  std::size_t block = 0;
+  for (const StageView& stage : stages) block = std::max(block, largest_block(stage.shape));
   return std::min({block, declared, largest_heap_block});
 }
 
@@ -157,7 +165,7 @@ Footprint footprint_of(const BuiltChain& chain, const Table& table, const Traini
   const Shape shape = shape_of(table, sizes.largest);
   const std::vector<StageView> stages = stage_views(chain, shape);
   const std::size_t declared = declared_bytes(*chain.classifier(), shape, listed_features);
-  Footprint whole{.own = declared + hole_bytes(shape, declared) + shape.rows * bytes_per_training_row,
+  Footprint whole{.own = declared + hole_bytes(stages, declared) + shape.rows * bytes_per_training_row,
                   .width = stages.back().shape.classes < shape.classes ? shape.classes : 1};
   std::size_t in_hand = rows_in_hand(shape);
   std::size_t summaries = 0;
