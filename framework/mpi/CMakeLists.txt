@@ -10,4 +10,3 @@ target_compile_definitions(cleave_mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX
 target_link_libraries(cleave_mpi PRIVATE MPI::MPI_C)
 set_target_properties(cleave_mpi PROPERTIES
   PREFIX "" OUTPUT_NAME mpi LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/cleave")
-install(TARGETS cleave_mpi DESTINATION lib/cleave)
