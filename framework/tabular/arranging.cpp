@@ -71,7 +71,7 @@ void leave_out_footer(const OwnTable& table, const Vouches& is_value, bool may_a
   std::vector<RowId> footer;
   for (std::size_t row = rows_above_footer(table, is_value, may_ask); row < table->rows(); ++row)
     footer.push_back(static_cast<RowId>(row));
-  leave_out_rows(table, footer, "the totals or other summaries");
+  leave_out_rows(table, footer, "the totals, notes or other summaries");
 }
 
 bool names_column(const std::string& name, const RawTable& table, std::size_t column) {

@@ -57,6 +57,14 @@ const Caption* find_caption(const std::string& word) {
   return found == captions.end() ? nullptr : &*found;
 }
 
+// As in "Source: the 1990 census".
+bool is_credit(const std::string& word) {
+  constexpr std::string_view headings = " source sources note notes quelle anmerkung fuente fonte nota bron ";
+  const std::size_t colon = word.find(':');
+  return colon != std::string::npos &&
+         headings.find(" " + folded(word.substr(0, colon)) + " ") != std::string_view::npos;
+}
+
 bool is_statistic_of(double cell, Statistic statistic, std::vector<double> numbers) {
   std::sort(numbers.begin(), numbers.end());
   const auto count = static_cast<double>(numbers.size());
@@ -94,6 +102,25 @@ class FooterJudge {
       if (!candidate && (cells.size() < 3 || count_filled(cells) > 1)) break;
     }
     return found;
+  }
+
+  // Leaves out last lines that hold only a source or a note, at the margin, and the empty rows above them.
+  std::size_t rows_above_credits() const {
+    std::size_t body = table_->rows();
+    if (table_->columns.size() < 3 || !table_->columns.front().has_words) return body;
+    bool has_credit = false;
+    for (std::size_t row = body; row-- > 1;) {
+      const std::vector<double> cells = cells_in_row(*table_, row);
+      const std::size_t filled = count_filled(cells);
+      if (filled > 0) {
+        if (filled > 1 || !Words::is_word(cells.front())) break;
+        const std::string word = column(0).word(cells.front());
+        if (!is_credit(word) || is_value_(0, word)) break;
+        has_credit = true;
+      }
+      if (has_credit) body = row;
+    }
+    return body;
   }
 
   // Whether the numbers are the statistic that the caption names.
@@ -182,9 +209,10 @@ std::size_t rows_above_footer(const RawTablePtr& table, const Vouches& is_value,
   const FooterJudge judge(table, is_value);
   std::vector<Candidate> found = judge.candidates();
   while (!found.empty() && found.back().column != found.front().column) found.pop_back();
-  if (found.empty()) return table->rows();
+  if (found.empty()) return judge.rows_above_credits();
   // Two captions in a row leave no doubt.
-  return found.size() > 1 || judge.is_summary(found.back(), may_ask) ? found.back().row : table->rows();
+  return found.size() > 1 || judge.is_summary(found.back(), may_ask) ? found.back().row
+                                                                     : judge.rows_above_credits();
 }
 
 }  // namespace cleave::tabular

@@ -27,9 +27,9 @@ void check_same(const Table& table, const Table& clean) {
 }  // namespace
 
 TEST_CASE_METHOD(Reading, "A footer of summaries is left out") {
-  const std::string footer =
-      GENERATE("5.0,2,Average\n", "Total,60,a\n", "150,60,Grand total:\n", "1,1,Mean\n7,7,Std. dev.\n",
-               "Min,1,\nMax,3,\nSource: us,,\n", "0.5,1,min\n");
+  const std::string footer = GENERATE("5.0,2,Average\n", "Total,60,a\n", "150,60,Grand total:\n",
+                                      "1,1,Mean\n7,7,Std. dev.\n", "Min,1,\nMax,3,\nSource: us,,\n",
+                                      "0.5,1,min\n", "Source: us,,\n", "NOTE: in cm,,\nSource: us,,\n");
   CAPTURE(footer);
   const Table table = csv(measured() + footer);
   check_same(table, csv(measured()));
