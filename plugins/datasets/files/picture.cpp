@@ -53,8 +53,9 @@ struct StbSource {
 };
 
 // Lays pixels that end in their opacity on white, or on black if nothing would show on white.
-template <std::uint32_t full, class Sample>
+template <class Sample>
 Samples flattened(std::span<const Sample> layered, std::size_t channels) {
+  constexpr std::uint32_t full = std::numeric_limits<Sample>::max();
   const auto lay_on = [&](std::uint32_t ground) {
     Samples samples(layered.size() / (channels + 1) * channels);
     auto out = samples.begin();
@@ -88,7 +89,7 @@ Samples stb_decode(const Input& input, std::size_t channels,
   if (first == nullptr || source.ran_out) refuse_picture(input);
   const std::span<const Sample> loaded(
       first, static_cast<std::size_t>(width) * static_cast<std::size_t>(height) * loaded_channels);
-  return flattened<std::numeric_limits<Sample>::max()>(loaded, channels);
+  return flattened(loaded, channels);
 }
 
 PictureShape stored_shape(const Input& input) {

@@ -45,7 +45,7 @@ CellBuffer::CellBuffer(const Location& where, std::size_t rows, std::size_t colu
                     columns, static_cast<double>(needed) / 1e9, static_cast<double>(memory_limit()) / 1e9),
         "drop columns or rows, or save the table as .npy, which is mapped and may exceed memory");
   }
-  if (bytes >= large) detail::advise_pages(memory_.get(), bytes, MADV_HUGEPAGE);
+  detail::prefer_large_pages(memory_.get(), bytes);
 }
 
 Matrix CellBuffer::matrix(std::size_t rows) const {

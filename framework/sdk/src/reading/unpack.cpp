@@ -22,7 +22,7 @@ class Unpacking {
   Unpacking(const Input& packed, const char* format, std::size_t expected_size)
       : file_(packed.file), format_(format), limit_(unpack_limit(packed.bytes.size())) {
     reserve(std::max(expected_size, 4 * packed.bytes.size()));
-    detail::advise_pages(bytes_.get(), std::min(expected_size, capacity_), MADV_HUGEPAGE);
+    detail::prefer_large_pages(bytes_.get(), std::min(expected_size, capacity_));
   }
 
   char* end() const { return bytes_.get() + size_; }
